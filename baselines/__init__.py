@@ -1,0 +1,1 @@
+"""Featurizers and models, written against `bench.contracts`."""

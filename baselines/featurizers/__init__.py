@@ -1,0 +1,1 @@
+"""Featurizers, one to a file."""

@@ -1,0 +1,1 @@
+"""A benchmarking harness for predicting molecular properties from structure."""

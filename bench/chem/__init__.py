@@ -1,0 +1,1 @@
+"""Structures: parsing, identity and similarity."""

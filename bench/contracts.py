@@ -1,0 +1,88 @@
+"""What a featurizer and a model must do. The baselines use nothing that yours cannot."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Self
+
+import pandas as pd
+from rdkit import Chem
+from sklearn.base import BaseEstimator, RegressorMixin
+
+from bench.errors import BenchError
+from bench.features import Array, Features, Kind
+
+
+class Diverged(BenchError):
+    """Training gave values that are not finite."""
+
+
+class Featurizer(ABC):
+    """Features that depend on the structure alone. They are cached by molecule."""
+
+    kind: ClassVar[Kind] = "table"
+
+    @property
+    @abstractmethod
+    def columns(self) -> Sequence[str]:
+        """The names of the values, the same for every molecule. Empty for a graph."""
+
+    @abstractmethod
+    def featurize(self, mol: Chem.Mol) -> Any:
+        """One value for each column (NaN where missing), or any picklable object for a graph.
+
+        Raise ValueError, with the reason, for a molecule that can have no features at all.
+        """
+
+    def prepare(self) -> None:  # noqa: B027
+        """Fetch whatever `featurize` needs. Called once, before any molecule."""
+
+
+class Lookup(ABC):
+    """Features that are looked up for a row, not computed. They are never cached."""
+
+    kind: ClassVar[Kind] = "table"
+
+    @abstractmethod
+    def lookup(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Numeric columns, indexed by the ids of `rows`. Leave out a row that has no entry."""
+
+    @property
+    @abstractmethod
+    def absent(self) -> str:
+        """Why a row can be left out, as in "has no supplied melting point"."""
+
+
+class Model(RegressorMixin, BaseEstimator, ABC):
+    """A scikit-learn regressor that takes `Features`, and survives pickling.
+
+    The harness sets the parameters `random_state` and `n_jobs`, where they exist. Anything
+    learned, such as a scale or a column filter, is learned in `fit`, and so inside the fold.
+    """
+
+    accepts: ClassVar[frozenset[Kind]] = frozenset({"table", "fingerprint"})
+    # If true, `predict(X, return_std=True)` gives the mean and the SD of a new measurement.
+    gives_std: ClassVar[bool] = False
+    # A parameter, such as the number of trees, whose smaller values `predict_stages` gives free.
+    staged_parameter: ClassVar[str | None] = None
+    # Shown beside every result, as in "uses the supplied melting point".
+    caveat: ClassVar[str | None] = None
+
+    # Set by the search. Call it after each epoch with the validation RMSE; it raises to prune.
+    on_epoch: Callable[[int, float], None] | None = None
+    # JSON-like facts about the fit, such as the best epoch, for the record.
+    notes_: dict[str, Any]
+
+    @abstractmethod
+    def fit(self, X: Features, y: Array) -> Self: ...
+
+    @abstractmethod
+    def predict(self, X: Features) -> Any:
+        """One finite value for each row, whatever other rows come with it."""
+
+    def predict_stages(self, X: Features, stages: Sequence[int]) -> list[Array]:
+        """What `predict` would give had `staged_parameter` been each of `stages`."""
+        raise NotImplementedError
+
+    def estimate_memory(self, n_rows: int, n_columns: int) -> float:
+        """Bytes needed to fit. A fit that cannot have them is refused before it starts."""
+        return 16.0 * n_rows * n_columns

@@ -1,0 +1,1 @@
+"""The path of one run, from a composed config to a record."""

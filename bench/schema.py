@@ -1,0 +1,105 @@
+"""What `record.json` holds. A change that old records do not satisfy needs a new version."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
+
+from bench.dataset import DataRef, TaskInfo
+from bench.scoring import Scores
+
+SCHEMA_VERSION = 1
+
+
+class Audit(BaseModel):
+    """Training against test molecules, as (test id, training id) pairs."""
+
+    overlap: list[tuple[str, str]] = []  # the same compound
+    near_neighbours: list[tuple[str, str]] = []  # the same formula and a similar structure
+
+    @property
+    def n_overlap(self) -> int:
+        return len({test_id for test_id, _ in self.overlap})
+
+
+class Trial(BaseModel):
+    resample: int | None  # None for the search before the final fit
+    number: int
+    params: dict[str, Any]
+    state: Literal["complete", "pruned", "failed"]
+    rmse: float | None  # by cross-validation on training rows
+
+
+class Resample(BaseModel):
+    scores: Scores  # on the held-out training rows, without intervals
+    tuned: dict[str, Any] = {}
+
+
+class Validation(BaseModel):
+    splits_hash: str  # equal for runs that held out the same rows, and so can be paired
+    resamples: list[Resample]
+
+
+class Run(BaseModel):
+    command: str  # reproduces the run
+    config: dict[str, Any]  # resolved, with each `_target_` under the inert key `class`
+    pairing_key: str  # the identity without data, code, versions or seed
+    fit_key: str
+    code_hash: str
+    seed: int
+    search: str
+    protocol: str
+    budget: str  # in words, as in "nested, 10 of 50 resamples; grid, 12 points"
+    versions: dict[str, str]
+    hardware: dict[str, Any]
+    seconds: dict[str, float]  # wall time of `features`, `validation`, `search`, `fit`, `predict`
+    cpu_seconds: float  # of validation, search and fit: the cost, whatever else the machine did
+    peak_memory_mb: float
+    audit: Audit
+    excluded: dict[str, str] = {}  # training ids that the fit could not use, and why
+    tuned: dict[str, Any] = {}
+    trials: list[Trial] = []
+    validation: Validation | None = None
+    notes: dict[str, Any] = {}  # the model's own
+
+
+class Declaration(BaseModel):
+    """What an outside entry says of itself, and what was checked of it."""
+
+    method: str = ""
+    training_data: str = ""
+    notes: str = ""
+    source: str = ""  # the publication, for a printed figure or a challenge entry
+    n_overlap: int | None = None  # test molecules among the training structures, if counted
+    overlap_ids: list[str] = []
+    unseen: Scores | None = None  # on the other test molecules
+
+
+class Record(BaseModel):
+    schema_version: int = SCHEMA_VERSION
+    run_id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")  # names the record's folder
+    name: str
+    kind: Literal["run", "submission", "challenge"]
+    created: str  # UTC, ISO 8601
+    task: TaskInfo
+    test: DataRef
+    train: DataRef | None = None
+    featurizer: str | None = None
+    model: str | None = None
+    caveats: list[str] = []
+    scores: Scores
+    subsets: dict[str, Scores] = {}
+    mean_baseline: Scores | None = None  # of predicting the training mean
+    run: Run | None = None
+    declaration: Declaration | None = None
+
+
+class Failure(BaseModel):
+    """A run that ended without a record. Kept until the same pairing succeeds."""
+
+    schema_version: int = SCHEMA_VERSION
+    pairing_key: str
+    name: str
+    task: str
+    created: str
+    command: str
+    cause: str

@@ -1,0 +1,121 @@
+"""Spawned worker processes, so that a crash is one failure and TensorFlow stays out of the parent.
+
+loky starts a fresh interpreter without importing the caller's main module again, which lets this
+work from a notebook, an unguarded script, or a launcher's own worker.
+"""
+
+import os
+import re
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import loky
+from loky.process_executor import TerminatedWorkerError
+
+from bench.cli import log_to_stderr
+from bench.errors import BenchError
+
+T = TypeVar("T")
+_THREAD_VARIABLES = (
+    "BENCH_THREADS",
+    "MKL_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "TF_NUM_INTRAOP_THREADS",
+)
+_CAUSES = {
+    "SIGSEGV": "a segmentation fault",
+    "SIGKILL": "being killed, most likely for running out of memory",
+    "SIGPROF": "using up its CPU time",
+}
+_pools: dict[tuple[int, int], tuple[Any, loky.ProcessPoolExecutor]] = {}
+
+
+class WorkerDied(BenchError):
+    """A worker process ended without an answer."""
+
+
+def thread_count() -> int:
+    """The cores that this process may use: `BENCH_THREADS`, or all that the system allows it."""
+    return int(os.environ.get("BENCH_THREADS") or loky.cpu_count())
+
+
+def _start_worker(parent: int) -> None:
+    def exit_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends us
+    os.dup2(2, 1)  # whatever a model prints is no result
+    log_to_stderr()
+
+
+def _pool(workers: int, threads: int) -> loky.ProcessPoolExecutor:
+    """Workers are kept for the next call, while the surroundings that they copied still hold."""
+    settings = {name: value for name, value in os.environ.items() if name.startswith("BENCH_")}
+    surroundings = (settings, list(sys.path), os.getcwd())  # noqa: PTH109
+    shape = (workers, threads)
+    if shape in _pools and _pools[shape][0] != surroundings:
+        _stop(shape)
+    if shape not in _pools:
+        environment = dict.fromkeys(_THREAD_VARIABLES, str(threads))
+        pool = loky.ProcessPoolExecutor(
+            workers, initializer=_start_worker, initargs=(os.getpid(),), env=environment
+        )
+        _pools[shape] = (surroundings, pool)
+    return _pools[shape][1]
+
+
+def _stop(shape: tuple[int, int]) -> None:
+    if shape in _pools:
+        _pools.pop(shape)[1].shutdown(kill_workers=True)
+
+
+def stop_workers() -> None:
+    """End the idle workers, freeing their memory and forgetting the code that they loaded."""
+    for shape in list(_pools):
+        _stop(shape)
+
+
+@contextmanager
+def _submitting(workers: int, threads: int) -> Iterator[Callable[..., Future[Any]]]:
+    futures: list[Future[Any]] = []
+
+    def submit(*call: Any) -> Future[Any]:
+        futures.append(_pool(workers, threads).submit(*call))
+        return futures[-1]
+
+    try:
+        yield submit
+    except TerminatedWorkerError as death:
+        _stop((workers, threads))
+        ending = re.search(r"\{(\w+)\((-?\d+)\)", str(death))
+        name, code = ending.groups() if ending else ("UNKNOWN", "no status")
+        cause = _CAUSES.get(name, "an abrupt exit")
+        raise WorkerDied(f"The worker process died of {cause} ({name}, {code})") from None
+    finally:
+        if not all(future.done() for future in futures):
+            _stop((workers, threads))
+
+
+def call(function: Callable[..., T], *args: Any) -> T:
+    """`function(*args)` in one worker that may use all of this process's cores."""
+    with _submitting(1, thread_count()) as submit:
+        result: T = submit(function, *args).result()
+    return result
+
+
+def spread(function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+    """`function(item)` for each item, in order, in one single-threaded worker for each core."""
+    with _submitting(thread_count(), 1) as submit:
+        for future in [submit(function, item) for item in items]:
+            yield future.result()

@@ -1,0 +1,3 @@
+# RDKit's 2D descriptors.
+rdkit:
+  _target_: bench.baselines.featurizers.rdkit_descriptors.RDKitDescriptors

@@ -1,0 +1,2 @@
+# Fit on all training rows, and score the test set.
+name: holdout

@@ -1,0 +1,2 @@
+# The values in the model's YAML, untuned.
+name: none

@@ -1,0 +1,16 @@
+# Second Solubility Challenge, 100 drugs on which laboratories agree.
+defaults:
+  - override /train: d2999
+name: solubility_tight
+title: Solubility, tight set
+quantity: intrinsic solubility
+unit: log mol/L
+metric: rmse
+tolerance: 0.5
+noise_floor: [0.17, 0.17]
+post_hoc: true
+card: bench.tasks.solubility
+test:
+  name: tight
+  label: Tight set
+  rows: {_target_: bench.tasks.solubility.load_test, name: tight}

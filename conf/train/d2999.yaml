@@ -1,0 +1,5 @@
+# Intrinsic solubility of 2,999 molecules, rebuilt from the sources of Conn et al. 2023.
+name: d2999
+label: D2999 rebuilt
+tasks: [solubility_tight, solubility_loose]
+rows: {_target_: bench.tasks.solubility.load_rebuilt, name: d2999}

@@ -1,0 +1,1 @@
+"""Tables, the static site and the reference records."""

@@ -1,0 +1,1 @@
+"""The built-in tasks: sources, curation, frozen id lists and data cards."""
