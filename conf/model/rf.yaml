@@ -1,6 +1,6 @@
 # Random forest, as in both papers.
 defaults:
-  - override /featurizer: rdkit
+  - override /featurizer@_global_.featurizer: rdkit
 _target_: bench.baselines.models.forest.RandomForest
 n_estimators: 200
 min_samples_leaf: 1

@@ -1,6 +1,6 @@
 # Second Solubility Challenge, 100 drugs on which laboratories agree.
 defaults:
-  - override /train: d2999
+  - override /train@_global_.train: d2999
 name: solubility_tight
 title: Solubility, tight set
 quantity: intrinsic solubility
