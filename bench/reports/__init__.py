@@ -1,0 +1,1 @@
+"""Report folders: one page, its figures, and the CSV tables behind them."""

@@ -1,0 +1,44 @@
+"""Molecules as SVG."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from matplotlib import colormaps
+from rdkit.Chem.Draw import rdMolDraw2D
+
+from bench.chem.parse import parse_smiles
+from bench.features import Array
+
+_SIZE = (280, 200)
+
+
+@dataclass(frozen=True)
+class Drawing:
+    smiles: str
+    caption: str
+    # One for each atom, in RDKit's order. The largest magnitude is full red (+) or blue (-).
+    weights: Array | None = None
+
+    def svg(self) -> str:
+        mol = parse_smiles(self.smiles)
+        canvas = rdMolDraw2D.MolDraw2DSVG(*_SIZE)
+        options = canvas.drawOptions()
+        options.padding = 0.08
+        colours = {}
+        if self.weights is not None:
+            options.useBWAtomPalette()  # a red oxygen would read as a weight
+            options.highlightRadius = 0.45
+            options.atomHighlightsAreCircles = True
+            scaled = self.weights / (np.abs(self.weights).max() or 1.0)
+            shades = colormaps["bwr"](0.5 + 0.3 * scaled)[:, :3]
+            colours = {atom: tuple(shade) for atom, shade in enumerate(shades.tolist())}
+        rdMolDraw2D.PrepareAndDrawMolecule(
+            canvas,
+            mol,
+            highlightAtoms=list(colours),
+            highlightAtomColors=colours,
+            highlightBonds=[],
+        )
+        canvas.FinishDrawing()
+        document: str = canvas.GetDrawingText()
+        return document[document.index("<svg") :]
