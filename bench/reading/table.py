@@ -1,0 +1,125 @@
+"""A user's table: text cells, and the columns that commands look for in them."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from bench.errors import InputError
+from bench.reading.grid import Grid
+from bench.reading.header import ID_NAMES, SMILES_NAMES, column_labels, name_key
+from bench.reading.numbers import plain_numbers, to_floats
+from bench.reading.options import ReadOptions
+from bench.writing import unguard
+
+_INVISIBLE = "\0\u200b\ufeff"
+
+
+def _clean(texts: "pd.Series[str]") -> "pd.Series[str]":
+    return unguard(texts.str.strip().str.strip(_INVISIBLE).str.strip().str.normalize("NFC"))
+
+
+class Table:
+    """`cells` holds trimmed text, "" where empty, without blank rows.
+
+    Its index, and that of every Series here, is the row number that a spreadsheet would show,
+    or the record's number in an SDF or Parquet file.
+    """
+
+    def __init__(self, path: Path, grid: Grid, options: ReadOptions) -> None:
+        self.path, self.options, self._grid = path, options, grid
+        names = list(_clean(pd.Series(grid.names, dtype="str")))
+        self._names = dict(zip(column_labels(names), names, strict=True))
+        columns = {label: _clean(grid.cells[at]) for at, label in enumerate(self._names)}
+        self.cells = pd.DataFrame(columns, grid.cells.index).rename_axis("row")
+        for label, name in self._names.items():
+            if not name and (self.cells[label] == "").all():
+                del self.cells[label]
+
+    def _choices(self, labels: list[str]) -> str:
+        shown = ", ".join(repr(label[:60]) for label in labels[:30])
+        return shown + (", ..." if len(labels) > 30 else "")
+
+    def find(self, *names: str) -> str | None:
+        """The column with one of these names, whatever its letter case. The first name wins."""
+        for choices in (names[:1], names[1:]):
+            keys = set(map(name_key, choices))
+            found = [c for c in self.cells if keys & {name_key(c), name_key(self._names[c])}]
+            if any(not self.cells[other].equals(self.cells[found[0]]) for other in found[1:]):
+                raise InputError(
+                    f"{self.path} has several columns that could be {names[0]!r}: "
+                    f"{self._choices(found)}. Name the one to use, or remove the others."
+                )
+            if found:
+                return str(found[0])
+        return None
+
+    def column(self, name: str, *others: str, flag: str | None = None) -> str:
+        """As `find`, but a missing column is an error, which says to name one with `flag`."""
+        found = name if name in self.cells and not others else self.find(name, *others)
+        if found is None:
+            advice = f" Name the one to use with {flag}." if flag else ""
+            raise InputError(
+                f"{self.path} has no column {name!r}. "
+                f"Its columns are: {self._choices(list(self.cells)) or 'none'}.{advice}"
+            )
+        return found
+
+    @property
+    def id_column(self) -> str | None:
+        return self.column(self.options.id) if self.options.id else self.find(*ID_NAMES)
+
+    @property
+    def has_structures(self) -> bool:
+        return bool(self._grid.drawn is not None or self.options.smiles or self.find(*SMILES_NAMES))
+
+    def ids(self) -> "pd.Series[str]":
+        """The id column, or else an SDF's titles if they differ, or else 1, 2, 3 and so on."""
+        if column := self.id_column:
+            return self.cells[column]
+        drawn = self._grid.drawn
+        if drawn is not None and drawn["title"].is_unique and (drawn["title"] != "").all():
+            return _clean(drawn["title"])
+        return pd.Series(range(1, len(self.cells) + 1), self.cells.index).astype("str")
+
+    def molecules(self) -> pd.DataFrame:
+        """`id`, `smiles` and `problem` for each row. The SMILES are as written, not yet parsed.
+
+        `problem` says why an SDF record gave no SMILES, and is otherwise empty.
+        """
+        if self.options.smiles:
+            smiles, problem = self.cells[self.column(self.options.smiles)], ""
+        elif self._grid.drawn is not None:
+            smiles, problem = self._grid.drawn["smiles"], self._grid.drawn["problem"]
+        else:
+            smiles, problem = self.cells[self.column(*SMILES_NAMES, flag="--smiles")], ""
+        columns = {"id": self.ids(), "smiles": smiles, "problem": problem}
+        return pd.DataFrame(columns, self.cells.index)
+
+    def plain_numbers(self, column: str) -> "pd.Series[str]":
+        """A column's text, with the numbers in it rewritten as Python writes them."""
+        texts = self.cells[column].copy()
+        written = texts != ""
+        if self._grid.typed is not None:
+            written &= ~self._grid.typed[list(self._names).index(column)]
+        if not written.any():
+            return texts
+        try:
+            texts[written] = plain_numbers(
+                texts[written], self.options.decimal, self._grid.point_is_decimal
+            )
+        except InputError as doubt:
+            raise InputError(f"{self.path}, column {column!r}, {doubt}") from None
+        return texts
+
+    def numbers(self, column: str) -> "pd.Series[float]":
+        """A column's numbers, with NaN for a cell that is not one finite number."""
+        return to_floats(self.plain_numbers(column))
+
+    def numeric_columns(self) -> list[str]:
+        """The columns, other than the ids, in which most filled cells look like numbers."""
+        found = []
+        for label, texts in self.cells.items():
+            is_number = texts[texts != ""].str.fullmatch(r"\W*\d[\d.,]*(?:[eE]\W?\d+)?")
+            if label != self.id_column and is_number.sum() > len(is_number) / 2:
+                found.append(str(label))
+        return found
