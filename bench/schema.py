@@ -72,6 +72,9 @@ class Declaration(BaseModel):
     n_overlap: int | None = None  # test molecules among the training structures, if counted
     overlap_ids: list[str] = []
     unseen: Scores | None = None  # on the other test molecules
+    split: DataRef | None = None  # the training set that goes with the test set and `mean_baseline`
+    overlap_ruled_out: bool = False  # declared, or counted: no test molecule was trained on
+    copies_labels: bool = False  # such an entry is shown, and not ranked
 
 
 class Record(BaseModel):

@@ -1,0 +1,29 @@
+"""Rows of text as Markdown and LaTeX, in which a user's text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from tabulate import tabulate
+
+# An underscore inside a word, as in `extra_trees`, starts no emphasis.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def one_line(text: Any) -> str:
+    return "".join(char if char.isprintable() else " " for char in str(text))
+
+
+def markdown_text(text: Any) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", one_line(text))
+
+
+def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    cells = [[markdown_text(cell) for cell in row] for row in [headers, *rows]]
+    return tabulate(cells[1:], cells[0], "github", disable_numparse=True)
+
+
+def latex_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    cells = [[one_line(cell) for cell in row] for row in [headers, *rows]]
+    table = tabulate(cells[1:], cells[0], "latex_booktabs", disable_numparse=True)
+    return table.replace("²", "$^2$").replace("†", r"\dag{}").replace("–", "--")

@@ -1,0 +1,122 @@
+"""The figures printed in the two papers, and the run of ours that stands beside each."""
+
+import csv
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from pydantic import BaseModel
+
+from .entries import Entry
+
+CITATIONS = {
+    "Conn 2023": "Conn et al. 2023, J. Chem. Inf. Model. 63:1099",
+    "Sivaraman 2020": "Sivaraman et al. 2020, Mach. Learn.: Sci. Technol. 1:025015",
+}
+# MOLAN's GPR† row is trained, as well as tested, on this subset alone.
+_TRAINED_ON_SUBSET = "drug_like"
+
+
+class Figure(BaseModel, frozen=True):
+    """One row of a paper's table, with our names for its task, data, features and model."""
+
+    paper: str
+    table: int
+    method: str
+    task: str
+    train: str
+    featurizer: str
+    model: str
+    part: str  # `test`, `validation`, or one of the task's subsets
+    rmse: float | None = None
+    mae: float | None = None
+    spread: float | None = None  # the standard deviation printed beside the error
+    r2: float | None = None
+    sdep: float | None = None
+    bias: float | None = None
+    within: float | None = None
+
+    @property
+    def source(self) -> str:
+        return f"{self.paper}, Table {self.table}"
+
+    @property
+    def metric(self) -> str:
+        return "mae" if self.rmse is None else "rmse"
+
+    @property
+    def error(self) -> float:
+        return float(getattr(self, self.metric))
+
+    @property
+    def same_test(self) -> bool:
+        """The splits behind MOLAN's Table 1 were not published, so ours hold other molecules."""
+        return (self.paper, self.table) != ("Sivaraman 2020", 1)
+
+    def score_of(self, entry: Entry, metric: str | None = None) -> float | None:
+        """An entry's score on the part of the data that this figure is about."""
+        record = entry.record
+        if self.part == "validation":
+            resamples = entry.run.validation.resamples if entry.run.validation else []
+            parts = [resample.scores for resample in resamples]
+        else:
+            scores = record.scores if self.part == "test" else record.subsets.get(self.part)
+            parts = [scores] if scores else []
+        values = [getattr(scores, metric or self.metric) for scores in parts]
+        return fmean(values) if values and None not in values else None
+
+    def reproduction(self, entries: Iterable[Entry]) -> Entry | None:
+        runs = runs_of(entries, self.task, self.train, self.featurizer, self.model)
+        return closest_to_paper(
+            entry
+            for entry in runs
+            if self._trained_alike(entry) and self.score_of(entry) is not None
+        )
+
+    def _trained_alike(self, entry: Entry) -> bool:
+        bounds: Any = entry.run.config.get("train_range")
+        if self.part != _TRAINED_ON_SUBSET:
+            return not bounds
+        subset = entry.record.task.subsets.get(self.part)
+        return subset is not None and bounds == [subset.low, subset.high]
+
+
+def runs_of(
+    entries: Iterable[Entry], task: str, train: str, featurizer: str, model: str
+) -> list[Entry]:
+    """The runs of one cell. Joined featurizers match in any order."""
+    return [
+        entry
+        for entry in entries
+        if (record := entry.record).run
+        and record.train
+        and (record.task.name, record.train.name, record.model) == (task, train, model)
+        and set((record.featurizer or "").split("+")) == set(featurizer.split("+"))
+    ]
+
+
+def closest_to_paper(runs: Iterable[Entry]) -> Entry | None:
+    """The run with the fullest search and protocol, then the plainest. No score has a say."""
+
+    def effort(entry: Entry) -> tuple[Any, ...]:
+        run = entry.run
+        return (
+            entry.is_reference,
+            bool(run.trials),
+            run.protocol == "nested",
+            len(entry.validation_errors),
+            -run.seed,
+            -len(run.command),
+            entry.record.created,
+        )
+
+    return max(runs, key=effort, default=None)
+
+
+@cache
+def figures() -> list[Figure]:
+    with Path(__file__).with_name("published.csv").open(encoding="utf-8") as file:
+        rows = csv.DictReader(line for line in file if not line.startswith("#"))
+        return [Figure.model_validate({k: v for k, v in row.items() if v}) for row in rows]

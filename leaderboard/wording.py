@@ -1,0 +1,63 @@
+"""The words and numbers that tables, pages and reports share."""
+
+import math
+
+from bench.dataset import TaskInfo
+from bench.schema import Record
+
+from .entries import Board
+
+ABSENT = "–"
+_NAMES = {
+    "rmse": "RMSE",
+    "mae": "MAE",
+    "bias": "Bias",
+    "sdep": "SDEP",
+    "r2": "R²",
+    "spearman": "Spearman",
+    "coverage": "90% coverage",
+    "interval_width": "90% width",
+}
+METRICS = ("rmse", "mae", "bias", "sdep", "r2", "within", "spearman", "coverage", "interval_width")
+_FIXED_DECIMALS = {"r2": 2, "spearman": 2, "within": 0, "coverage": 0}
+
+
+def metric_name(metric: str, task: TaskInfo) -> str:
+    return _NAMES.get(metric) or f"Within {task.tolerance:.3g}"
+
+
+def decimals(task: TaskInfo) -> int:
+    """Enough for an error in the task's unit, whatever its scale."""
+    return max(2, 2 - math.floor(math.log10(task.tolerance))) if task.tolerance > 0 else 3
+
+
+def number(value: float | None, task: TaskInfo, metric: str = "rmse", signed: bool = False) -> str:
+    if value is None:
+        return ABSENT
+    sign = "+" if signed or metric == "bias" else ""
+    unit = "%" if metric in ("within", "coverage") else ""
+    return f"{value:{sign}z.{_FIXED_DECIMALS.get(metric, decimals(task))}f}{unit}"
+
+
+def interval(bounds: tuple[float, float] | None, task: TaskInfo, metric: str = "rmse") -> str:
+    return " to ".join(number(end, task, metric) for end in bounds) if bounds else ABSENT
+
+
+def count(n: int, one: str, many: str | None = None) -> str:
+    return f"{n:,} {one if n == 1 else many or one + 's'}"
+
+
+def kind_label(record: Record) -> str:
+    if record.kind == "challenge":
+        return "blind"
+    return f"{record.kind}, post hoc" if record.task.post_hoc else record.kind
+
+
+def board_title(board: Board) -> str:
+    title, label = board.task.title, board.test.label
+    return title if label.lower() in title.lower() else f"{title}: {label}"
+
+
+def noise_floor(task: TaskInfo) -> str | None:
+    ends = dict.fromkeys(f"{end:.3g}" for end in task.noise_floor or ())
+    return " to ".join(ends) or None
