@@ -1,0 +1,7 @@
+# The Gaussian process through inducing molecules, for sets too large for the exact one.
+_target_: bench.baselines.models.gpr_sparse.SparseGPR
+requires: deep
+inducing: 4096
+steps: 100
+batch_size: 512
+noise_by_source: false
