@@ -1,0 +1,14 @@
+# 47,382 melting points, in the six sets of Sivaraman et al. 2020.
+defaults:
+  - override /train@_global_.train: butina_0.6
+name: melting_point
+title: Melting point
+quantity: melting point
+unit: K
+metric: mae
+tolerance: 30
+noise_floor: [11, 16]
+subsets:
+  drug_like: {label: Drug-like range, low: 323.15, high: 523.15}
+card: bench.tasks.melting_point
+fetch: {_target_: bench.tasks.melting_point.fetch_all}

@@ -1,0 +1,76 @@
+"""Frozen id lists: the project's record of which public rows make up a set.
+
+In a list, a bare number repeats the prefix before it: `OCHEM_1 5` is OCHEM_1 and OCHEM_5.
+"""
+
+import hashlib
+import string
+import textwrap
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from bench.errors import BenchError
+
+HEADER = "# id list, version 1"
+TEST_SHARE = 0.3
+
+
+def _split_number(row_id: str) -> tuple[str, int, str]:
+    prefix = row_id.rstrip(string.digits)
+    return prefix, len(row_id), row_id[len(prefix) :]
+
+
+def write_ids(path: Path, ids: Iterable[str]) -> None:
+    words, current = [], None
+    for prefix, _, number in sorted(map(_split_number, ids)):
+        words.append(number if prefix == current else prefix + number)
+        current = prefix
+    lines = textwrap.wrap(" ".join(words), 100, break_on_hyphens=False)
+    path.write_text("\n".join([HEADER, *lines, ""]))
+
+
+def read_ids(path: Path) -> list[str]:
+    header, _, text = path.read_text().partition("\n")
+    if header != HEADER:
+        raise BenchError(f"{path} does not start with {HEADER!r}")
+    ids, prefix = [], ""
+    for word in text.split():
+        prefix = word.rstrip(string.digits) or prefix
+        ids.append(prefix + word if word.isdigit() else word)
+    return ids
+
+
+def select(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """The rows that a list names, in their own order. A frozen set never shrinks unnoticed."""
+    ids = pd.Index(read_ids(path))
+    if len(missing := ids.difference(rows.index)):
+        raise BenchError(
+            f"{len(missing)} rows of the frozen list {path.name} ({', '.join(missing[:3])}) are "
+            "not in the curated data. Install the library versions that this release pins."
+        )
+    return rows[rows.index.isin(ids)]
+
+
+def shuffled(ids: Iterable[str]) -> list[str]:
+    """An arbitrary order that no library's version can change."""
+    return sorted(ids, key=lambda row_id: hashlib.sha256(row_id.encode()).digest())
+
+
+def choose_test_ids(keys: pd.Series, sources: pd.Series) -> list[str]:
+    """30% of each source's rows, with rows of equal key all in or all out. Labels play no part."""
+    room = (sources.value_counts() * TEST_SHARE).round().to_dict()
+    source_of = sources.to_dict()
+    groups: dict[str, list[str]] = {}
+    for row_id, key in keys.items():
+        groups.setdefault(key, []).append(row_id)
+    by_least_id = {min(group): group for group in groups.values()}
+    chosen: list[str] = []
+    for least in shuffled(by_least_id):
+        needed = Counter(source_of[row_id] for row_id in by_least_id[least])
+        if all(room[source] >= count for source, count in needed.items()):
+            room |= {source: room[source] - count for source, count in needed.items()}
+            chosen += by_least_id[least]
+    return chosen
