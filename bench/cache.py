@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+import cloudpickle
 import platformdirs
 from filelock import FileLock
 
@@ -43,7 +44,7 @@ def store(path: Path, *, compress: bool = False, **members: Any) -> None:
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with whole_file(path) as draft, zipfile.ZipFile(draft, "w", method, compresslevel=1) as archive:
         for name, value in members.items():
-            archive.writestr(name, pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+            archive.writestr(name, cloudpickle.dumps(value))
 
 
 def load(path: Path, member: str = "value") -> Any:

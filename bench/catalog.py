@@ -1,5 +1,6 @@
 """The named tasks, training sets, featurizers and models, and the data that a name stands for."""
 
+import importlib.util
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,26 +9,46 @@ from typing import Any
 import hydra
 import pandas as pd
 from hydra.core.global_hydra import GlobalHydra
-from hydra.errors import HydraException, InstantiationException
+from hydra.errors import HydraException, InstantiationException, MissingConfigException
 from omegaconf import DictConfig, OmegaConf
 
 from bench.dataset import Benchmark, Dataset, TaskInfo
-from bench.errors import InputError, Unsuitable, unknown_name
+from bench.errors import InputError, MissingExtra, Unsuitable, unknown_name
 
 CONFIG_MODULE = "bench.conf"
 Config = dict[str, Any]
+_EXTRA_MODULES = {"deep": ("tensorflow", "deepchem", "gpflow"), "xtb": ("tblite",)}
 
 
 def register_user_tasks() -> None:
     """Make the data sets of `bench data add` known to Hydra."""
+    from bench.userdata.registry import register
+
+    register()
 
 
 def build(config: Config, **arguments: Any) -> Any:
     """Call a config's `_target_`. Its errors come out as they are, not wrapped in Hydra's."""
+    call = {key: value for key, value in config.items() if key != "requires"}
     try:
-        return hydra.utils.instantiate(config, _convert_="all", **arguments)
+        return hydra.utils.instantiate(call, _convert_="all", **arguments)
     except InstantiationException as error:
-        raise (error.__cause__ or error) from None
+        cause = error.__cause__ or error
+    raise cause
+
+
+def check_installed(name: str, config: Config) -> None:
+    """Name the install command if a config `requires` an extra that is absent."""
+    extra = config.get("requires", "")
+    if not all(importlib.util.find_spec(module) for module in _EXTRA_MODULES.get(extra, ())):
+        raise MissingExtra(name, extra)
+
+
+def config_error(error: Exception) -> InputError:
+    if isinstance(error, MissingConfigException) and error.options and error.missing_cfg_file:
+        group, _, name = error.missing_cfg_file.rpartition("/")
+        return unknown_name(group, name, error.options)
+    return InputError(str(error))
 
 
 @contextmanager
@@ -52,12 +73,17 @@ def compose(overrides: Sequence[str], config_dir: Path | None = None) -> DictCon
         try:
             return hydra.compose("config", [*overrides, *search_path], return_hydra_config=True)
         except HydraException as error:
-            raise InputError(str(error)) from error
+            raise config_error(error) from error
 
 
 def plain(node: DictConfig) -> Config:
     config: Any = OmegaConf.to_container(node, resolve=True, throw_on_missing=True)
     return dict(config)
+
+
+def featurizer_configs(featurizers: Sequence[str]) -> Config:
+    """The config of each block that these featurizers make, by the block's name."""
+    return plain(compose([f"featurizer=[{','.join(featurizers)}]"]).featurizer)
 
 
 def data_config(task: str | None, train: str | None = None) -> tuple[Config, Config]:

@@ -64,6 +64,8 @@ class Model(RegressorMixin, BaseEstimator, ABC):
     gives_std: ClassVar[bool] = False
     # A parameter, such as the number of trees, whose smaller values `predict_stages` gives free.
     staged_parameter: ClassVar[str | None] = None
+    # False for a fixed equation, which is given no training rows.
+    learns: ClassVar[bool] = True
     # Shown beside every result, as in "uses the supplied melting point".
     caveat: ClassVar[str | None] = None
 

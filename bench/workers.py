@@ -36,6 +36,7 @@ _CAUSES = {
     "SIGPROF": "using up its CPU time",
 }
 _pools: dict[tuple[int, int], tuple[Any, loky.ProcessPoolExecutor]] = {}
+_loaded: dict[str, Any] = {}
 
 
 class WorkerDied(BenchError):
@@ -84,6 +85,13 @@ def stop_workers() -> None:
     """End the idle workers, freeing their memory and forgetting the code that they loaded."""
     for shape in list(_pools):
         _stop(shape)
+
+
+def expect(state: dict[str, Any]) -> None:
+    """Replace the workers if they may hold another state, such as a since-edited module."""
+    if any(_loaded.get(name, value) != value for name, value in state.items()):
+        stop_workers()
+    _loaded.update(state)
 
 
 @contextmanager

@@ -7,8 +7,8 @@ defaults:
   - search: none
   - protocol: holdout
   - suite: null
-  - override hydra/job_logging: disabled
-  - override hydra/hydra_logging: disabled
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
 
 seed: 0
 results: results
@@ -19,3 +19,14 @@ resample: null
 
 hydra:
   output_subdir: null
+  job:
+    name: bench
+  run:
+    dir: ${sweep_folder:}
+  sweep:
+    dir: ${sweep_folder:}
+  help:
+    app_name: bench run
+    header: |
+      usage: bench run [-m] task=T train=S featurizer=F model=M [search=..] [protocol=..] [seed=0] [results=DIR]
+             bench run -m suite=quick

@@ -27,7 +27,9 @@ def parse_smiles(smiles: str) -> Chem.Mol:
         mol = Chem.MolFromSmiles(text)
         if mol is None:
             problems = Chem.DetectChemistryProblems(draft)
-            raise ValueError(f"the SMILES is not valid: {problems[0].Message() if problems else text}")
+            raise ValueError(
+                f"the SMILES is not valid: {problems[0].Message() if problems else text}"
+            )
     if ("*" in text or "#0" in text) and any(a.GetAtomicNum() == 0 for a in mol.GetAtoms()):
         raise ValueError("the structure has a wildcard atom, so it is no one compound")
     return mol

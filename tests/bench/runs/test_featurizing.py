@@ -1,0 +1,34 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from bench import feature_workers
+from bench.featurizing import featurize
+
+ROWS = pd.DataFrame({"smiles": ["CCO", "OCCc1ccccc1", "CC O", "CCO", "C"]}, list("abcde"))
+
+
+@pytest.fixture
+def atoms(toy, monkeypatch):
+    monkeypatch.syspath_prepend(toy.folder)
+    return lambda **options: {"atoms": {"_target_": "toy_models.Atoms", **options}}
+
+
+def test_each_molecule_is_computed_once(atoms, new_cache, tmp_path, monkeypatch):
+    new_cache()
+    log = tmp_path / "log"
+    monkeypatch.setenv("BENCH_TOY_FEATURE_LOG", str(log))
+    featurize(atoms(), ROWS[:2])
+    features, failures = featurize(atoms(), ROWS)
+    assert len(log.read_text().split()) == 3
+    assert list(features.rows.index) == list("abde")
+    np.testing.assert_array_equal(features.matrix()[:, 0], [3, 9, 3, 1])
+    assert list(failures) == ["c"]
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("segfault", "segmentation"), ("stall", "CPU time")])
+def test_a_molecule_that_crashes_or_stalls_costs_only_itself(atoms, monkeypatch, fault, cause):
+    monkeypatch.setattr(feature_workers, "CPU_SECONDS_PER_MOLECULE", 0.5)
+    features, failures = featurize(atoms(fault=fault), ROWS)
+    assert list(features.rows.index) == list("ade")
+    assert cause in failures["b"]
