@@ -15,7 +15,7 @@ _TO_ASCII = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | dict.fromk
 )
 # Not the ordinary space, which as often stands between two numbers.
 _SPACER = re.compile(r"(?<=[0-9])[\u00a0\u2009\u202f'\u2019](?=[0-9]{3}(?![0-9]))")
-_MARKED = re.compile(r"[0-9]*(?:[.,][0-9]+)+")
+_MARKED = re.compile(r"(?<![0-9])[0-9]*(?:[.,][0-9]+)+")
 _EITHER = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _DECIMAL = re.compile(r"[0-9]*([.,])[0-9]+")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")

@@ -72,13 +72,19 @@ class Table:
     def has_structures(self) -> bool:
         return bool(self._grid.drawn is not None or self.options.smiles or self.find(*SMILES_NAMES))
 
+    @property
+    def has_ids(self) -> bool:
+        """Whether there is an id column, or an SDF whose records have titles that all differ."""
+        drawn = self._grid.drawn
+        titled = drawn is not None and drawn["title"].is_unique and (drawn["title"] != "").all()
+        return bool(self.id_column or titled)
+
     def ids(self) -> "pd.Series[str]":
-        """The id column, or else an SDF's titles if they differ, or else 1, 2, 3 and so on."""
+        """The file's own ids, or else 1, 2, 3 and so on."""
         if column := self.id_column:
             return self.cells[column]
-        drawn = self._grid.drawn
-        if drawn is not None and drawn["title"].is_unique and (drawn["title"] != "").all():
-            return _clean(drawn["title"])
+        if self._grid.drawn is not None and self.has_ids:
+            return _clean(self._grid.drawn["title"])
         return pd.Series(range(1, len(self.cells) + 1), self.cells.index).astype("str")
 
     def molecules(self) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""Predicting new molecules with a finished run."""

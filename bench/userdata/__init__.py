@@ -1,0 +1,1 @@
+"""Users' own data sets: from a file to a stored task."""
