@@ -1,0 +1,3 @@
+# Mordred's 2D descriptors.
+mordred:
+  _target_: bench.baselines.featurizers.mordred_descriptors.featurizer.Mordred
