@@ -31,14 +31,14 @@ class PublicFile:
     repository: str
     commit: str
     path: str
-    sha256: str
+    checksum: str
 
     @property
     def address(self) -> str:
         return f"https://raw.githubusercontent.com/{self.repository}/{self.commit}/{self.path}"
 
-    def checksum(self, copy: Path) -> str:
-        """What must equal `sha256`. Raises ValueError for a copy that cannot be read."""
+    def checksum_of(self, copy: Path) -> str:
+        """SHA-256 of the bytes. Raises ValueError for a copy that cannot be read."""
         import pooch
 
         return str(pooch.file_hash(str(copy)))
@@ -50,7 +50,7 @@ class _NoAnswer(OSError):
 
 def fetch(file: PublicFile) -> Path:
     """The checked copy in the cache, which is fetched if it is absent or damaged."""
-    copy = cache_dir() / "downloads" / file.sha256[:16] / Path(file.path).name
+    copy = cache_dir() / "downloads" / file.checksum[:16] / Path(file.path).name
     with lock(copy):
         if copy.exists() and _is_sound(file, copy):
             return copy
@@ -71,7 +71,7 @@ def fetch(file: PublicFile) -> Path:
 
 def _is_sound(file: PublicFile, copy: Path) -> bool:
     try:
-        return file.checksum(copy) == file.sha256
+        return file.checksum_of(copy) == file.checksum
     except ValueError:
         return False
 

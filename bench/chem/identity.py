@@ -77,6 +77,12 @@ def parents(mol: Chem.Mol) -> dict[str, Chem.Mol]:
     return {key: part for key, part in parts.items() if ranks[key] == highest}
 
 
+def is_solvent(component: Chem.Mol) -> bool:
+    """Water, or a listed solvent, in its neutral form: hydroxide and ethoxide are counter-ions."""
+    rank = _listed_ranks().get(_component_key(component))
+    return rank in (salts.WATER, salts.SOLVENT) and not Chem.GetFormalCharge(component)
+
+
 def loose_keys(smiles: Iterable[str]) -> pd.Series:
     """The loose key of each SMILES, cached, with the index of `smiles` if that is a Series.
 

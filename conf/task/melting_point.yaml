@@ -12,3 +12,10 @@ subsets:
   drug_like: {label: Drug-like range, low: 323.15, high: 523.15}
 card: bench.tasks.melting_point
 fetch: {_target_: bench.tasks.melting_point.fetch_all}
+# For `bench analyze`: the Ward clusters of the paper's Table 2, and their ClassyFire classes.
+published:
+  credit: Sivaraman et al. 2020
+  rows: {_target_: bench.tasks.melting_point.load_all}
+  clusters: {_target_: bench.tasks.melting_point.published.ward_clusters}
+  classes: {_target_: bench.tasks.melting_point.published.classyfire}
+  forest_mae: [38.33, 31.83, 35.09, 31.71, 35.50, 40.54, 32.91]

@@ -10,6 +10,7 @@ tolerance: 0.5
 noise_floor: [0.17, 0.17]
 post_hoc: true
 card: bench.tasks.solubility
+fetch: {_target_: bench.tasks.solubility.fetch_all}
 test:
   name: tight
   label: Tight set

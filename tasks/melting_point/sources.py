@@ -18,7 +18,7 @@ class Archive(PublicFile):
     def address(self) -> str:
         return f"https://github.com/{self.repository}/archive/{self.commit}.tar.gz"
 
-    def checksum(self, copy: Path) -> str:
+    def checksum_of(self, copy: Path) -> str:
         total = hashlib.sha256()
         for name, content in sorted(molecule_files(copy)):
             total.update(name.encode() + b"\0" + content)
@@ -45,29 +45,29 @@ _molan = partial(PublicFile, repository=REPOSITORY, commit=COMMIT)
 MOLECULES = _molan(
     "the 47,382 melting points",
     path="data/vae_train.csv",
-    sha256="1aff0f1c6533bb632c6d1d55bfda17d62d6a1226c88e289b17d9040079b579dc",
+    checksum="1aff0f1c6533bb632c6d1d55bfda17d62d6a1226c88e289b17d9040079b579dc",
 )
 BUTINA_SPLITS = {
     "butina_0.6": _molan(
         "the Butina 0.6 split",
         path="data/Butina_0.6_testtrain.json",
-        sha256="ce582181896c25dae4a93790d7f5a53f9af62457e26885a575b8d6a85ff08a12",
+        checksum="ce582181896c25dae4a93790d7f5a53f9af62457e26885a575b8d6a85ff08a12",
     ),
     "butina_0.4": _molan(
         "the Butina 0.4 split",
         path="data/Butina_0.4_testtrain.json",
-        sha256="86543d67024324b4238a3accfb34aa23d4c7f689ad493c4c56c00ea2e6113e63",
+        checksum="86543d67024324b4238a3accfb34aa23d4c7f689ad493c4c56c00ea2e6113e63",
     ),
 }
 WARD_CLUSTERS = _molan(
     "the published Ward clusters",
     path="data/Murtagh_Clusters.json",
-    sha256="945c598074d0baa62d9448e1242d895949ce198928bd94f3e78d30b3791c72ba",
+    checksum="945c598074d0baa62d9448e1242d895949ce198928bd94f3e78d30b3791c72ba",
 )
 CLASSYFIRE = _molan(
     "the published ClassyFire classes",
     path="data/ClassyFire.csv",
-    sha256="20a9f57eeee01cb1c329c6c9f0580c5355b042f64eb18ed36c042acbe91b0ec7",
+    checksum="20a9f57eeee01cb1c329c6c9f0580c5355b042f64eb18ed36c042acbe91b0ec7",
 )
 DFT = Archive(
     "the published DFT calculations (56 MB or more)",
