@@ -69,6 +69,8 @@ def _pool(workers: int, threads: int) -> loky.ProcessPoolExecutor:
         _stop(shape)
     if shape not in _pools:
         environment = dict.fromkeys(_THREAD_VARIABLES, str(threads))
+        # OpenMP's idle threads spin for so long that two sweeps on one machine stall each other.
+        environment["GOMP_SPINCOUNT"] = os.environ.get("GOMP_SPINCOUNT", "10000")
         pool = loky.ProcessPoolExecutor(
             workers, initializer=_start_worker, initargs=(os.getpid(),), env=environment
         )

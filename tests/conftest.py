@@ -26,8 +26,13 @@ def pytest_runtest_setup(item):
 @pytest.fixture(scope="session", autouse=True)
 def private_folders(tmp_path_factory):
     mirror = Path(MIRROR).absolute() if HAS_MIRROR else tmp_path_factory.mktemp("empty-mirror")
-    cache = os.environ.get("TEST_CACHE") or tmp_path_factory.mktemp("cache")
+    side_by_side = "PYTEST_XDIST_WORKER" in os.environ
+    shared = tmp_path_factory.getbasetemp()
+    cache = os.environ.get("TEST_CACHE") or (shared.parent if side_by_side else shared) / "cache"
     with pytest.MonkeyPatch.context() as patch:
+        if side_by_side:
+            for name in ("BENCH_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+                patch.setenv(name, "1")
         patch.setenv("BENCH_MIRROR", str(mirror))
         patch.setenv("BENCH_CACHE", str(cache))
         patch.setenv("BENCH_DATA", str(tmp_path_factory.mktemp("data")))

@@ -100,11 +100,13 @@ class Fit:
         if self.holds_out and not self.traits.learns:
             raise Unsuitable(f"{model} learns nothing, so there is nothing to resample")
         require_memory(self.traits.memory_bytes, f"{model} on {len(self.train.rows):,} molecules")
-        _, absent = featurizing.featurize(self._featurizers_styled("lookup"), test.inputs)
+        lookups = self._featurizers_styled("lookup")
+        _, absent = featurizing.featurize(lookups, test.inputs)
         if absent:
             raise Unsuitable(
                 f"{len(absent)} of {len(test.rows)} test molecules are refused: {examples(absent)}"
             )
+        _refuse_copied_labels(featurizing.featurize(lookups, self.train.inputs)[0], self.train)
 
     @cached_property
     def _featurized(self) -> tuple[Features, dict[str, str]]:
@@ -146,3 +148,17 @@ def _within(train: Dataset, bounds: list[float] | None) -> Dataset:
     if len(rows) < 2:
         raise InputError(f"train_range={bounds} leaves {len(rows)} of {train.label}'s molecules")
     return Dataset(train.name, train.label, rows)
+
+
+def _refuse_copied_labels(looked_up: Features, train: Dataset) -> None:
+    """A table of descriptors is often exported with the measured values still in it."""
+    table = pd.DataFrame(looked_up.matrix(), looked_up.rows.index, looked_up.columns, dtype=float)
+    varied = table.loc[:, table.nunique() >= 10]
+    with np.errstate(all="ignore"):
+        # By rank, which also finds the labels in another unit or before their logarithm.
+        copies = varied.corrwith(train.rows["value"], method="spearman").abs() > 0.999
+    if copies.any():
+        raise InputError(
+            f"{', '.join(copies.index[copies])} is a copy of the training labels, not a feature. "
+            "Take it out of the table."
+        )

@@ -1,9 +1,11 @@
 import json
 import shlex
 
+import pandas as pd
 import pytest
 
 from bench import cli, records
+from bench.runs.restore import restore
 
 
 def test_a_record_holds_predictions_by_id_and_nothing_to_call(toy):
@@ -107,3 +109,18 @@ def test_a_record_from_a_later_release_is_refused_by_name(toy):
     file = toy.run().folder / "record.json"
     file.write_text(json.dumps(json.loads(file.read_text()) | {"schema_version": 99}))
     assert "format version 99" in toy.run().reason
+
+
+def test_a_descriptor_file_is_part_of_the_identity_and_may_not_hold_the_labels(toy, tmp_path):
+    benchmark = restore(toy.record().run_id, toy.results).benchmark
+    rows = pd.concat([benchmark.train.rows, benchmark.test.rows])
+    file = tmp_path / "descriptors.csv"
+
+    def outcome(**columns):
+        pd.DataFrame(columns).to_csv(file)
+        return toy.run("featurizer=file", f"featurizer.file.path={file}")
+
+    length = rows["smiles"].str.len()
+    statuses = [outcome(length=scale * length).status for scale in (1, 1, 2)]
+    assert statuses == ["done", "stored", "done"]
+    assert "file:mM is a copy" in outcome(length=length, mM=1000 * 10 ** rows["value"]).reason

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from sklearn.model_selection import GridSearchCV
 
 from bench import records
+from bench.clustering.butina import butina_labels
 from bench.clustering.scaffolds import scaffolds
 from bench.runs import protocols
 from bench.runs.restore import restore
@@ -66,8 +67,6 @@ def test_repeated_cv_holds_each_row_out_five_times_on_splits_that_models_share(t
 
 @pytest.mark.parametrize("by", ["scaffold", "butina"])
 def test_cluster_out_holds_out_whole_groups(toy, by):
-    from bench.clustering.butina import butina_labels
-
     record = toy.record("protocol=cluster_out", f"protocol.by={by}")
     smiles = restore(record.run_id, toy.results).benchmark.train.rows["smiles"]
     folds = toy.predictions(record, records.VALIDATION)["resample"][smiles.index]
@@ -76,10 +75,12 @@ def test_cluster_out_holds_out_whole_groups(toy, by):
     assert set(folds.groupby(np.asarray(labels)).nunique()) == {1}
 
 
-def test_resamples_can_be_separate_jobs(toy, other, new_cache):
+def test_resamples_can_be_separate_jobs(toy, other, new_cache, monkeypatch):
     words = ["protocol=nested", "protocol.resamples=3"]
     new_cache("whole")
-    other.run(*words)
+    with monkeypatch.context() as patch:
+        patch.setenv("BENCH_THREADS", "2")  # side by side in two workers
+        other.run(*words)
     new_cache("parts")
     statuses = [toy.run(*words, f"resample={number}").status for number in (2, 0, 1)]
     assert statuses == ["partial", "partial", "done"]

@@ -1,0 +1,59 @@
+"""What every model in conf/model must do, on a small made-up task."""
+
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+
+from bench import catalog, featurizing
+from bench.runs import learner, space
+from bench.runs.fit import Fit
+from bench.runs.recipe import Recipe
+
+TOY = Path(__file__).parents[2] / "fixtures" / "toy"
+# Methane, a salt and cyclosporine A: none is like the training molecules.
+AWKWARD = [
+    "C",
+    "CCCC(=O)[O-].[Na+]",
+    "CCC1C(=O)N(CC(=O)N(C(C(=O)NC(C(=O)N(C(C(=O)NC(C(=O)NC(C(=O)N(C(C(=O)N(C(C(=O)N(C(C(=O)N(C(C(=O)"
+    "N1)C(C(C)CC=CC)O)C)C(C)C)C)CC(C)C)C)CC(C)C)C)C)C)CC(C)C)C)C(C)C)CC(C)C)C)C",
+]
+
+
+@pytest.mark.parametrize("name", catalog.names("model"))
+def test_model_conforms(name, monkeypatch):
+    monkeypatch.syspath_prepend(TOY)
+    config = catalog.compose(["task=toy", f"model={name}"], TOY)
+    recipe = Recipe.from_hydra(config, config.hydra)
+    benchmark = catalog.benchmark_of(recipe.config["task"], recipe.config["train"])
+    fit = Fit(recipe, benchmark.train)
+    rows = pd.concat([benchmark.test.inputs, pd.DataFrame({"smiles": AWKWARD}, list("xyz"))])
+    new, failures = featurizing.featurize(fit.featurizers, rows.assign(melting_point=300.0))
+    assert not failures
+
+    def fitted():
+        return learner.fit(clone(learner.new_model(fit.plan)), fit.X, fit.y, 0)
+
+    before = fit.X.matrix()
+    model = fitted()
+    predictions = learner.predict(model, new)
+    np.testing.assert_array_equal(fit.X.matrix(), before)
+    assert list(predictions) == ["prediction", "std"][: 1 + model.gives_std]
+    assert (predictions.get("std", 1) > np.zeros(len(new))).all()
+
+    measured = benchmark.test.rows["value"]
+    rmse = np.sqrt(np.mean((predictions["prediction"][measured.index] - measured) ** 2))
+    assert rmse < measured.std() * (1.1 if name == "mean" else 0.85)
+
+    for same in (fitted(), pickle.loads(pickle.dumps(model))):
+        np.testing.assert_allclose(learner.predict(same, new), predictions, atol=1e-6)
+    for some in ([3], [25, 1, 24]):
+        alone = learner.predict(model, new[np.array(some)])
+        np.testing.assert_allclose(alone, predictions.iloc[some], atol=1e-4, rtol=1e-4)
+
+    searched = recipe.config["model"].get("space", {})
+    space.check_space(searched, "tpe")
+    assert set(searched) <= set(model.get_params())
