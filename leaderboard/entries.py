@@ -15,6 +15,7 @@ from bench.schema import Record, Run
 
 REFERENCE = Path(__file__).parent / "reference"
 DEFAULT_RESULTS = Path("results")
+SETTING_GROUPS = ("model", "featurizer", "search", "protocol")
 
 T = TypeVar("T")
 Key = TypeVar("Key", bound=Hashable)
@@ -25,6 +26,10 @@ def grouped(items: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
     for item in items:
         groups[key(item)].append(item)
     return dict(groups)
+
+
+def _settings(run: Run) -> str:
+    return digest([run.config.get(group) for group in SETTING_GROUPS])
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +71,7 @@ class Entry:
     def recipe(self) -> Hashable:
         """Equal for runs that differ only in seed, code or library versions."""
         run, train = self.record.run, self.record.train
-        return (run.pairing_key, train and train.hash) if run else self.id
+        return (run.pairing_key, train and train.hash, _settings(run)) if run else self.id
 
     @property
     def unranked(self) -> bool:
@@ -78,10 +83,13 @@ class Entry:
 
 
 def newest_code(runs: Sequence[Entry]) -> list[Entry]:
-    """Of one recipe's runs, those with the code and versions of the latest, lowest seed first."""
-    latest = max(runs, key=lambda entry: entry.record.created).run
-    made_by = (latest.code_hash, latest.versions)
-    current = [entry for entry in runs if (entry.run.code_hash, entry.run.versions) == made_by]
+    """The runs with the code, versions and settings of the latest, lowest seed first."""
+
+    def made_by(run: Run) -> tuple[object, ...]:
+        return run.code_hash, run.versions, _settings(run)
+
+    latest = made_by(max(runs, key=lambda entry: entry.record.created).run)
+    current = [entry for entry in runs if made_by(entry.run) == latest]
     return sorted(current, key=lambda entry: (entry.run.seed, entry.id))
 
 

@@ -9,6 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from bench.scoring import Scores
+
 from .entries import Entry
 
 CITATIONS = {
@@ -17,6 +19,20 @@ CITATIONS = {
 }
 # MOLAN's GPR† row is trained, as well as tested, on this subset alone.
 _TRAINED_ON_SUBSET = "drug_like"
+_PARTS = {
+    "validation": "validation",
+    "reduced": "reduced loose set",
+    "drug_like": "drug-like range",
+    "solubility_tight": "tight set",
+    "solubility_loose": "loose set",
+    "melting_point": "test set",
+}
+_TRAIN_LABELS = {
+    "enamine": "Enamine",
+    "bradberg": "BradBerg",
+    "all": "All",
+    "butina_0.6": "Butina 0.6",
+}
 
 
 class Figure(BaseModel, frozen=True):
@@ -55,16 +71,35 @@ class Figure(BaseModel, frozen=True):
         """The splits behind MOLAN's Table 1 were not published, so ours hold other molecules."""
         return (self.paper, self.table) != ("Sivaraman 2020", 1)
 
-    def score_of(self, entry: Entry, metric: str | None = None) -> float | None:
-        """An entry's score on the part of the data that this figure is about."""
-        record = entry.record
+    @property
+    def title(self) -> str:
+        """Of the table that the figure belongs in."""
+        part = _PARTS.get(self.part) or _PARTS[self.task]
+        return f"{self.source}: {part}"
+
+    @property
+    def train_label(self) -> str:
+        """As the paper writes it."""
+        return _TRAIN_LABELS.get(self.train, self.train.upper())
+
+    @property
+    def why_absent(self) -> str:
+        return "needs a MOE licence" if self.featurizer == "moe" else "not yet run"
+
+    def scores_of(self, entry: Entry) -> list[Scores]:
+        """A run's scores on the part of the data that this figure is about."""
+        record, validation = entry.record, entry.run.validation
         if self.part == "validation":
-            resamples = entry.run.validation.resamples if entry.run.validation else []
-            parts = [resample.scores for resample in resamples]
-        else:
-            scores = record.scores if self.part == "test" else record.subsets.get(self.part)
-            parts = [scores] if scores else []
-        values = [getattr(scores, metric or self.metric) for scores in parts]
+            # Whole clusters held out are another question than the paper's random resamples.
+            at_random = validation and entry.run.protocol != "cluster_out"
+            return (
+                [each.scores for each in validation.resamples] if validation and at_random else []
+            )
+        scores = record.scores if self.part == "test" else record.subsets.get(self.part)
+        return [scores] if scores else []
+
+    def score_of(self, entry: Entry, metric: str | None = None) -> float | None:
+        values = [getattr(scores, metric or self.metric) for scores in self.scores_of(entry)]
         return fmean(values) if values and None not in values else None
 
     def reproduction(self, entries: Iterable[Entry]) -> Entry | None:

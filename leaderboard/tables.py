@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from bench.schema import Record
+from bench.scoring import Scores
 from bench.writing import csv_text
 
 from . import wording
@@ -21,8 +22,26 @@ Table = tuple[str, list[str], list[list[str]]]  # title, headers, rows
 _PRINTED = ("rmse", "mae", "bias", "sdep", "r2", "within")
 
 
+def overlap_count(record: Record) -> int | None:
+    """How many test molecules the entry was trained on, where that was counted."""
+    if record.run:
+        return record.run.audit.n_overlap
+    return record.declaration.n_overlap if record.declaration else None
+
+
+def parts_of(record: Record) -> dict[str, Scores]:
+    """The scores on the whole test set, on its subsets, and on what the entry has not seen."""
+    labels = {name: subset.label for name, subset in record.task.subsets.items()}
+    parts = {record.test.label: record.scores}
+    parts |= {labels.get(name, name): scores for name, scores in record.subsets.items()}
+    if record.declaration and record.declaration.unseen:
+        parts["Unseen molecules"] = record.declaration.unseen
+    return parts
+
+
 def record_row(record: Record) -> Row:
     """A result with its numbers unrounded."""
+    declared = record.declaration
     return {
         "run_id": record.run_id,
         "name": record.name,
@@ -40,6 +59,8 @@ def record_row(record: Record) -> Row:
         **{key: getattr(record.run, key, None) for key in ("seed", "search", "protocol", "budget")},
         "cpu_seconds": record.run and record.run.cpu_seconds,
         "post_hoc": record.task.post_hoc and record.kind != "challenge",
+        "n_overlap": overlap_count(record),
+        "unseen": declared.unseen.model_dump() if declared and declared.unseen else {},
         "caveats": record.caveats,
     }
 
@@ -96,11 +117,14 @@ def _score_table(board: Board, entries: Sequence[Entry]) -> Table:
 
 
 def _published_tables(figures: Sequence[Figure]) -> Iterator[Table]:
-    for (task, source), group in grouped(figures, lambda f: (f.task, f.source)).items():
+    for title, group in grouped(figures, lambda figure: figure.title).items():
         metric = group[0].metric
-        rows = [[f.method, f.train, f"{f.error:.2f}", f"{f.r2:.2f}"] for f in group]
-        title = f"As printed in {source}, on the authors' training sets ({task})"
-        yield title, ["Method", "Training set", metric.upper(), "R²"], rows
+        rows = [[f.method, f.train_label, f"{f.error:.2f}", f"{f.r2:.2f}"] for f in group]
+        yield (
+            f"As printed in {title}",
+            ["Method", "Authors' training set", metric.upper(), "R²"],
+            rows,
+        )
 
 
 def _text(tables: Sequence[Table], table_format: str) -> str:
@@ -127,6 +151,20 @@ def format_entries(
         return rows_text([*rows, *map(figure_row, figures)], table_format)
     tables = [_score_table(board, board.entries) for board in boards]
     return _text([*tables, *_published_tables(figures)], table_format)
+
+
+def format_record(record: Record, table_format: str = "github") -> str:
+    """One result in full: every metric with its interval, on every part of the test set."""
+    if table_format in ("json", "csv"):
+        return rows_text([record_row(record)], table_format)
+    task, parts = record.task, parts_of(record)
+    rows = [["Molecules", *(f"{scores.n:,}" for scores in parts.values())]]
+    for metric in wording.METRICS:
+        if getattr(record.scores, metric) is not None:
+            cells = (wording.estimate(scores, task, metric) for scores in parts.values())
+            rows.append([wording.metric_name(metric, task), *cells])
+    title = f"{task.title} ({task.unit}), with 95% intervals"
+    return _text([(title, ["", *parts], rows)], table_format)
 
 
 def print_runs(folders: list[Path]) -> None:

@@ -1,9 +1,11 @@
 """The words and numbers that tables, pages and reports share."""
 
 import math
+from typing import Any
 
 from bench.dataset import TaskInfo
 from bench.schema import Record
+from bench.scoring import Scores
 
 from .entries import Board
 
@@ -43,6 +45,11 @@ def interval(bounds: tuple[float, float] | None, task: TaskInfo, metric: str = "
     return " to ".join(number(end, task, metric) for end in bounds) if bounds else ABSENT
 
 
+def estimate(scores: Scores, task: TaskInfo, metric: str) -> str:
+    value, bounds = number(getattr(scores, metric), task, metric), scores.intervals.get(metric)
+    return f"{value} ({interval(bounds, task, metric)})" if bounds else value
+
+
 def count(n: int, one: str, many: str | None = None) -> str:
     return f"{n:,} {one if n == 1 else many or one + 's'}"
 
@@ -61,3 +68,21 @@ def board_title(board: Board) -> str:
 def noise_floor(task: TaskInfo) -> str | None:
     ends = dict.fromkeys(f"{end:.3g}" for end in task.noise_floor or ())
     return " to ".join(ends) or None
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("h", 3600), ("min", 60)):
+        if seconds >= 2 * size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
+
+
+def settings(values: dict[str, Any]) -> str:
+    return ", ".join(
+        f"{key}={value:.4g}" if isinstance(value, float) else f"{key}={value}"
+        for key, value in values.items()
+    )
+
+
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"

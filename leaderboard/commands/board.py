@@ -1,0 +1,32 @@
+"""`bench board`."""
+
+import argparse
+from pathlib import Path
+
+from ..site.build import DEFAULT_OUT, build_site
+from . import add_results
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_results(parser)
+    parser.add_argument(
+        "--out",
+        type=Path,
+        default=DEFAULT_OUT,
+        metavar="DIR",
+        help="where to build (default: ./site)",
+    )
+    parser.add_argument("--no-reference", action="store_true", help="your own records alone")
+    parser.add_argument(
+        "--scores-only",
+        action="store_true",
+        help="load no data, and publish no structure, measurement, prediction or report",
+    )
+
+
+def main(args: argparse.Namespace) -> int:
+    front = build_site(
+        args.results, args.out, reference=not args.no_reference, scores_only=args.scores_only
+    )
+    print(f"The leaderboard is at {front.absolute()}")
+    return 0

@@ -1,0 +1,1 @@
+"""The static site. `build.build_site` makes it."""
