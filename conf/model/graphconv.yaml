@@ -1,0 +1,17 @@
+# DeepChem's GraphConv network, with the grid of Conn et al.
+defaults:
+  - override /featurizer@_global_.featurizer: graph
+_target_: bench.baselines.models.graphconv.GraphConv
+requires: deep
+graph_conv_layers: [64, 64]
+dense_layer_size: 128
+dropout: 0.0
+batch_size: 100
+learning_rate: 0.001
+epochs: 200
+patience: 20
+space:
+  batch_size: [50, 100]
+  dense_layer_size: [64, 128, 256]
+  graph_conv_layers: [[64], [256], [64, 64], [64, 128], [128, 64]]
+  dropout: [0.0, 0.1]
