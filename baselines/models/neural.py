@@ -1,7 +1,9 @@
 """How every neural network here is trained, stopped, stored and asked for predictions."""
 
 import gc
+import logging
 import math
+import time
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -15,12 +17,15 @@ from bench.deep import keras, seed_everything, tf
 from bench.errors import InputError
 from bench.features import Array, Features
 
+log = logging.getLogger(__name__)
+
 Batch = tuple[Array, ...]
 Count = Annotated[int, Field(gt=0)]
 Positive = Annotated[float, Field(gt=0)]
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 Widths = Annotated[Sequence[Count], Field(min_length=1)]
 
+_SECONDS_BETWEEN_LOG_LINES = 30
 _STEPS_BETWEEN_SNAPSHOTS = 10
 _AVERAGING_POWER = 8  # the average then leans on about the last tenth of the training so far
 _HOPELESS_ERROR = 100  # in standard deviations of the labels
@@ -104,7 +109,7 @@ class NeuralModel(Model):
         held, kept = np.split(random.permutation(len(X)), [n_held])
         validation = list(self.batches(X[held]))
         trainer = Trainer(self, self.encode(X[kept]), targets[kept])
-        best_error, best_epoch = math.inf, 0
+        best_error, best_epoch, logged = math.inf, 0, time.monotonic()
         for epoch in range(1, self.epochs + 1):
             trainer.run_epoch(random)
             residuals = trainer.predict_averaged(validation) - targets[held]
@@ -113,6 +118,9 @@ class NeuralModel(Model):
                 raise _diverged(f"its values were not finite in epoch {epoch}")
             if error < best_error:
                 best_error, best_epoch, self.weights_ = error, epoch, trainer.average
+            if time.monotonic() - logged > _SECONDS_BETWEEN_LOG_LINES:
+                log.info("Epoch %d: validation RMSE %.4g", epoch, error * self.scale_)
+                logged = time.monotonic()
             if self.on_epoch:
                 self.on_epoch(epoch, error * self.scale_)
             if epoch - best_epoch >= self.patience:
