@@ -129,5 +129,5 @@ def predict_file(
         {**counts, "unit": run.record.task.unit},
     )
     if missing := counts["rows"] - counts["predicted"]:
-        log.warning("%d rows have no value: see the column `reason`.", missing)
+        log.warning("Rows without a value: %d. See the column `reason`.", missing)
     return counts

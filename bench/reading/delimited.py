@@ -5,14 +5,13 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-import pandas as pd
-
 from bench import limits
 from bench.errors import InputError
-from bench.reading.grid import Grid, batches, check_rows, stack
+from bench.reading.grid import Grid, Part, batches, by_column, check_rows, stack
 from bench.reading.header import SEARCHED_ROWS, find_header
 
 _SEPARATORS = ",\t;|"
+_CODE_FENCE = "```"  # comes along when a table is copied from a page
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 
 
@@ -35,7 +34,7 @@ def _body(text: str, separator: str, header_row: int) -> Iterator[tuple[int, lis
     number = 0
     try:
         for number, row in enumerate(_records(text, separator), start=1):
-            if number > header_row and "".join(row).strip():
+            if number > header_row and "".join(row).strip() not in ("", _CODE_FENCE):
                 yield number, row
     except csv.Error as error:
         raise InputError(
@@ -43,7 +42,7 @@ def _body(text: str, separator: str, header_row: int) -> Iterator[tuple[int, lis
         ) from None
 
 
-def _frames(rows: Iterator[tuple[int, list[str]]], width: int) -> Iterator[pd.DataFrame]:
+def _parts(rows: Iterator[tuple[int, list[str]]], width: int) -> Iterator[Part]:
     lengths: set[int] = set()
     first_long = 0
     for batch in batches(rows, width):
@@ -59,7 +58,7 @@ def _frames(rows: Iterator[tuple[int, list[str]]], width: int) -> Iterator[pd.Da
                     "Put quotation marks around any value that holds the separator."
                 )
         cells = [row[:width] + [""] * (width - len(row)) for _, row in batch]
-        yield pd.DataFrame(cells, index=[number for number, _ in batch], dtype="str")
+        yield [number for number, _ in batch], by_column(cells)
 
 
 def read_delimited(text: str, expected: Collection[str]) -> Grid:
@@ -77,5 +76,5 @@ def read_delimited(text: str, expected: Collection[str]) -> Grid:
     ):  # counting is quicker than reading
         rows = islice(_body(text, separator, header.position + 1), limits.MAX_ROWS + 1)
         check_rows(sum(1 for _ in rows))
-    frames = _frames(_body(text, separator, header.position + 1), len(names))
-    return Grid(names, stack(frames, len(names)), point_is_decimal=separator == ",")
+    parts = _parts(_body(text, separator, header.position + 1), len(names))
+    return Grid(names, stack(parts, len(names)), point_is_decimal=separator == ",")

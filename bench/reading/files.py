@@ -1,4 +1,4 @@
-"""From a path to a table. The format is told by content, since exports often misname it."""
+"""From a path to a table. Binary formats are told by content, since exports often misname them."""
 
 from collections.abc import Collection
 from pathlib import Path

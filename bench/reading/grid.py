@@ -2,15 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from bench import limits
 from bench.errors import InputError
+from bench.writing import unguard
 
+# Some rows: their numbers, and their cells column after column. In one array, since a call for
+# each column would take minutes on a table of descriptors.
+Part = tuple[Sequence[int], pa.Array]
 _BATCH_CELLS = 500_000
+_INVISIBLE = "\0\u200b\ufeff"
 
 
 @dataclass(frozen=True)
@@ -42,13 +49,26 @@ def batches(rows: Iterable[Any], width: int) -> Iterator[list[Any]]:
         yield batch
 
 
-def stack(frames: Iterable[pd.DataFrame], width: int) -> pd.DataFrame:
-    """Batches of text as one frame, refused as soon as it passes a limit."""
-    kept, rows, size = [], 0, 0
-    for frame in frames:
-        rows += len(frame)
-        size += sum(int(column.str.len().sum()) for _, column in frame.items())
-        check_rows(rows)
+def clean(texts: "pd.Series[str]") -> "pd.Series[str]":
+    return unguard(texts.str.strip().str.strip(_INVISIBLE).str.strip().str.normalize("NFC"))
+
+
+def by_column(rows: Iterable[Sequence[str]]) -> pa.Array:
+    return pa.array(list(chain.from_iterable(zip(*rows, strict=True))), pa.large_string())
+
+
+def stack(parts: Iterable[Part], width: int) -> pd.DataFrame:
+    """The cleaned cells as one frame, refused as soon as they pass a limit."""
+    numbers: list[int] = []
+    columns: list[list[pa.Array]] = [[] for _ in range(width)]
+    size = 0
+    for part_numbers, texts in parts:
+        numbers += part_numbers
+        size += pc.sum(pc.binary_length(texts)).as_py() or 0
+        check_rows(len(numbers))
         check_size(size)
-        kept.append(frame)
-    return pd.concat(kept) if kept else pd.DataFrame(columns=range(width), dtype="str")
+        cleaned, height = pa.array(clean(pd.Series(texts, dtype="str"))), len(part_numbers)
+        for position, column in enumerate(columns):
+            column.append(cleaned.slice(position * height, height))
+    arrays = (pd.array(pa.chunked_array(column, pa.large_string()), "str") for column in columns)
+    return pd.DataFrame(dict(enumerate(arrays)), numbers)

@@ -58,9 +58,8 @@ def plain_numbers(
 
     A number that the column leaves in doubt is an InputError.
     """
-    if (decimal == "." or (point_is_decimal and not decimal)) and texts.str.fullmatch(
-        f"(?:{PLAIN})?"
-    ).all():
+    is_point = decimal == "." or (point_is_decimal and not decimal)
+    if texts.str.fullmatch(f"(?:{PLAIN})?" if is_point else "-?[0-9]*").all():
         return texts
     texts = texts.map(lambda text: _SPACER.sub("", text.translate(_TO_ASCII)))
     meanings = (

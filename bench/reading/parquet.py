@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from bench.errors import InputError
-from bench.reading.grid import Grid, check_rows, check_size, stack
+from bench.reading.grid import Grid, Part, check_rows, check_size, stack
 
 _BATCH_ROWS = 8192
 
@@ -19,10 +19,12 @@ def _is_plain(kind: pa.DataType) -> bool:
     return not (is_bytes or types.is_fixed_size_binary(kind) or types.is_nested(kind))
 
 
-def _frames(file: pq.ParquetFile, names: list[str]) -> Iterator[pd.DataFrame]:
+def _parts(file: pq.ParquetFile, names: list[str]) -> Iterator[Part]:
+    start = 1
     for batch in file.iter_batches(_BATCH_ROWS, columns=names):
-        texts = (column.cast(pa.large_string()).fill_null("") for column in batch.columns)
-        yield pd.DataFrame({at: pd.Series(text, dtype="str") for at, text in enumerate(texts)})
+        texts = [column.cast(pa.large_string()).fill_null("") for column in batch.columns]
+        yield range(start, start + len(batch)), pa.concat_arrays(texts)
+        start += len(batch)
 
 
 def read_parquet(data: bytes) -> Grid:
@@ -35,9 +37,8 @@ def read_parquet(data: bytes) -> Grid:
         names = [field.name for field in fields]
         if len(set(names)) < len(names):
             raise InputError("two of its columns have the same name.")
-        cells = stack(_frames(file, names), len(names))
+        cells = stack(_parts(file, names), len(names))
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"it is no valid Parquet file ({error}).") from None
-    cells.index = pd.RangeIndex(1, len(cells) + 1)
     numeric = (pa.types.is_floating(f.type) or pa.types.is_decimal(f.type) for f in fields)
     return Grid(names, cells, typed=pd.DataFrame(dict(enumerate(numeric)), cells.index))

@@ -8,9 +8,9 @@ from rdkit import Chem, rdBase
 
 from bench import limits
 from bench.errors import InputError
-from bench.reading.grid import Grid, batches, check_rows
+from bench.reading.grid import Grid, batches, check_rows, clean
 
-_RECORD_END = re.compile(r"^\$\$\$\$[ \t]*(?:\r*\n|\Z)", re.MULTILINE)
+_RECORD_END = re.compile(r"^\$\$\$\$[ \t]*(?:\n|\Z)", re.MULTILINE)
 _FIELD = re.compile(r"^>[^<\n]*<(.*)>[^>\n]*\n((?:(?!>.*<.*>).*\S.*\n?)*)", re.MULTILINE)
 _COUNTS_LINE = re.compile(r"^.*V[23]000[ \t]*$", re.MULTILINE)
 _POLYMER_GROUPS = {"SRU", "COP", "MON", "MER", "CRO", "GRA", "MOD", "ANY"}
@@ -19,10 +19,10 @@ _POLYMER_GROUPS = {"SRU", "COP", "MON", "MER", "CRO", "GRA", "MOD", "ANY"}
 def _records(text: str) -> Iterator[str]:
     start = 0
     for end in _RECORD_END.finditer(text):
-        yield text[start : end.start()].replace("\r", "")
+        yield text[start : end.start()]
         start = end.end()
     if text[start:].strip():
-        yield text[start:].replace("\r", "")
+        yield text[start:]
 
 
 def _with_three_header_lines(record: str) -> str:
@@ -57,7 +57,7 @@ def _smiles(record: str) -> str:
 
 def _drawn(record: str) -> tuple[str, str, str]:
     block = _with_three_header_lines(record)
-    title = block.partition("\n")[0].strip()
+    title = block.partition("\n")[0]
     try:
         return _smiles(block), "", title
     except ValueError as problem:
@@ -65,7 +65,8 @@ def _drawn(record: str) -> tuple[str, str, str]:
 
 
 def read_sdf(text: str) -> Grid:
-    check_rows(text.count("\n$$$$"))
+    check_rows(text.count("$$$$\n") + text.count("$$$$\r"))
+    text = re.sub(r"\r+\n?", "\n", text)
     if "M  END" not in text:
         raise InputError("it holds no structure block.")
     fields, drawn = [], []
@@ -73,8 +74,8 @@ def read_sdf(text: str) -> Grid:
         for batch in batches(filter(str.strip, _records(text)), width=100):
             fields.append(pd.DataFrame([dict(_FIELD.findall(r)) for r in batch], dtype="str"))
             drawn += map(_drawn, batch)
-    cells = pd.concat(fields).fillna("")
-    cells.index = pd.RangeIndex(1, len(cells) + 1)
+    cells = pd.concat(fields).fillna("").set_axis(range(1, len(drawn) + 1)).apply(clean)
     structures = pd.DataFrame(drawn, cells.index, ["smiles", "problem", "title"], dtype="str")
+    structures["title"] = clean(structures["title"])
     names = list(cells.columns)
     return Grid(names, cells.set_axis(range(len(names)), axis=1), drawn=structures)

@@ -18,7 +18,7 @@ from python_calamine import (
 )
 
 from bench.errors import InputError, unknown_name
-from bench.reading.grid import Grid, batches, check_size, stack
+from bench.reading.grid import Grid, Part, batches, by_column, check_size, stack
 from bench.reading.header import SEARCHED_ROWS, find_header, name_key
 
 log = logging.getLogger(__name__)
@@ -69,13 +69,13 @@ def _grid(sheet: CalamineSheet, expected: Collection[str]) -> Grid:
     filled = ((number, row) for number, row in numbered if row.count("") < len(row))
     typed = []
 
-    def frames() -> Iterator[pd.DataFrame]:
+    def parts() -> Iterator[Part]:
         for batch in batches(filled, len(names)):
-            numbers, rows = map(list, zip(*batch, strict=True))
+            numbers, rows = [number for number, _ in batch], [row for _, row in batch]
             typed.append(pd.DataFrame([[type(c) is float for c in row] for row in rows], numbers))
-            yield pd.DataFrame([list(map(_text, row)) for row in rows], numbers, dtype="str")
+            yield numbers, by_column(list(map(_text, row)) for row in rows)
 
-    cells = stack(frames(), len(names))
+    cells = stack(parts(), len(names))
     return Grid(names, cells, typed=pd.concat(typed) if typed else None)
 
 
@@ -88,5 +88,5 @@ def read_spreadsheet(data: bytes, sheet: str | None, expected: Collection[str]) 
             return _grid(_choose(book, sheet, expected), expected)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
-            f"it is damaged, has a password, or is an archive and no workbook ({error})."
+            f"it is no workbook, is damaged, has a password or spans too many cells ({error})."
         ) from None

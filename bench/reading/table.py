@@ -1,21 +1,15 @@
 """A user's table: text cells, and the columns that commands look for in them."""
 
+from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
 
 from bench.errors import InputError
-from bench.reading.grid import Grid
+from bench.reading.grid import Grid, clean
 from bench.reading.header import ID_NAMES, SMILES_NAMES, column_labels, name_key
 from bench.reading.numbers import plain_numbers, to_floats
 from bench.reading.options import ReadOptions
-from bench.writing import unguard
-
-_INVISIBLE = "\0\u200b\ufeff"
-
-
-def _clean(texts: "pd.Series[str]") -> "pd.Series[str]":
-    return unguard(texts.str.strip().str.strip(_INVISIBLE).str.strip().str.normalize("NFC"))
 
 
 class Table:
@@ -27,13 +21,16 @@ class Table:
 
     def __init__(self, path: Path, grid: Grid, options: ReadOptions) -> None:
         self.path, self.options, self._grid = path, options, grid
-        names = list(_clean(pd.Series(grid.names, dtype="str")))
-        self._names = dict(zip(column_labels(names), names, strict=True))
-        columns = {label: _clean(grid.cells[at]) for at, label in enumerate(self._names)}
-        self.cells = pd.DataFrame(columns, grid.cells.index).rename_axis("row")
-        for label, name in self._names.items():
-            if not name and (self.cells[label] == "").all():
-                del self.cells[label]
+        names = list(clean(pd.Series(grid.names, dtype="str")))
+        labels = column_labels(names)
+        self._positions = {label: position for position, label in enumerate(labels)}
+        cells = grid.cells.set_axis(labels, axis=1).rename_axis("row")
+        self._keys = {
+            label: {name_key(label), name_key(name)}
+            for label, name in zip(labels, names, strict=True)
+            if name or (cells[label] != "").any()
+        }
+        self.cells = cells[list(self._keys)]
 
     def _choices(self, labels: list[str]) -> str:
         shown = ", ".join(repr(label[:60]) for label in labels[:30])
@@ -43,7 +40,7 @@ class Table:
         """The column with one of these names, whatever its letter case. The first name wins."""
         for choices in (names[:1], names[1:]):
             keys = set(map(name_key, choices))
-            found = [c for c in self.cells if keys & {name_key(c), name_key(self._names[c])}]
+            found = [label for label, own in self._keys.items() if keys & own]
             if any(not self.cells[other].equals(self.cells[found[0]]) for other in found[1:]):
                 raise InputError(
                     f"{self.path} has several columns that could be {names[0]!r}: "
@@ -64,7 +61,7 @@ class Table:
             )
         return found
 
-    @property
+    @cached_property
     def id_column(self) -> str | None:
         return self.column(self.options.id) if self.options.id else self.find(*ID_NAMES)
 
@@ -84,7 +81,7 @@ class Table:
         if column := self.id_column:
             return self.cells[column]
         if self._grid.drawn is not None and self.has_ids:
-            return _clean(self._grid.drawn["title"])
+            return self._grid.drawn["title"]
         return pd.Series(range(1, len(self.cells) + 1), self.cells.index).astype("str")
 
     def molecules(self) -> pd.DataFrame:
@@ -103,19 +100,13 @@ class Table:
 
     def plain_numbers(self, column: str) -> "pd.Series[str]":
         """A column's text, with the numbers in it rewritten as Python writes them."""
-        texts = self.cells[column].copy()
-        written = texts != ""
-        if self._grid.typed is not None:
-            written &= ~self._grid.typed[list(self._names).index(column)]
-        if not written.any():
-            return texts
+        texts, typed = self.cells[column], self._grid.typed
+        written = texts if typed is None else texts.mask(typed[self._positions[column]], "")
         try:
-            texts[written] = plain_numbers(
-                texts[written], self.options.decimal, self._grid.point_is_decimal
-            )
+            plain = plain_numbers(written, self.options.decimal, self._grid.point_is_decimal)
         except InputError as doubt:
             raise InputError(f"{self.path}, column {column!r}, {doubt}") from None
-        return texts
+        return plain if typed is None else plain.mask(plain == "", texts)
 
     def numbers(self, column: str) -> "pd.Series[float]":
         """A column's numbers, with NaN for a cell that is not one finite number."""

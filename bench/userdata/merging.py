@@ -44,7 +44,7 @@ def merge_replicates(ledger: Ledger, tolerance: float, unit: str) -> pd.DataFram
         f"from {low[row]:.6g} to {high[row]:.6g} {unit}: the median is kept"
         for row, key in rows.loc[is_first & (high - low > tolerance), "key"].items()
     }
-    ledger.note(CONFLICT, "replicates", conflicts)
+    ledger.note(CONFLICT, "among replicates", conflicts)
     molecules = {
         "id": ids,
         "smiles": groups["smiles"].transform("min"),  # whichever way the rows are ordered
