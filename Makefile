@@ -1,7 +1,7 @@
 # Every target sets up what it needs in .venv, at the versions of pins.txt.
 PYTHON ?= python3
 UV := .venv/bootstrap/bin/uv
-INSTALL := $(UV) pip install --quiet --python .venv --constraint pins.txt
+INSTALL := $(UV) pip install --quiet --compile-bytecode --python .venv --constraint pins.txt
 BIN := .venv/bin
 
 ifneq ($(wildcard ../shared/data),)
