@@ -42,7 +42,9 @@ class NeuralModel(Model):
     batch_size: Count = 100
     loss: Literal["mse", "mae"] = "mse"
     epochs: Count = 200
-    patience: Count = 20
+    # Stop when the last `patience` epochs cut the best error by no more than this share.
+    min_gain: Fraction = 0.005
+    patience: Count = 10
     validation_fraction: Annotated[Fraction, Field(gt=0)] = 0.1
     random_state: int = 0
 
@@ -110,6 +112,7 @@ class NeuralModel(Model):
         validation = list(self.batches(X[held]))
         trainer = Trainer(self, self.encode(X[kept]), targets[kept])
         best_error, best_epoch, logged = math.inf, 0, time.monotonic()
+        bests: list[float] = []
         for epoch in range(1, self.epochs + 1):
             trainer.run_epoch(random)
             residuals = trainer.predict_averaged(validation) - targets[held]
@@ -123,7 +126,11 @@ class NeuralModel(Model):
                 logged = time.monotonic()
             if self.on_epoch:
                 self.on_epoch(epoch, error * self.scale_)
-            if epoch - best_epoch >= self.patience:
+            bests.append(best_error)
+            if (
+                epoch > self.patience
+                and best_error >= (1 - self.min_gain) * bests[-1 - self.patience]
+            ):
                 break
         if best_error > _HOPELESS_ERROR:
             raise _diverged(f"its best validation RMSE was {best_error * self.scale_:.3g}")

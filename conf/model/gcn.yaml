@@ -9,7 +9,7 @@ dropout: 0.0
 batch_size: 32
 learning_rate: 0.001
 epochs: 200
-patience: 5
+patience: 3
 # The paper names what it varied, but not the values that it tried.
 space:
   batch_size: [32, 64]

@@ -9,7 +9,7 @@ dropout: 0.0
 batch_size: 100
 learning_rate: 0.001
 epochs: 200
-patience: 20
+patience: 10
 space:
   batch_size: [50, 100]
   dense_layer_size: [64, 128, 256]
