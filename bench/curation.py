@@ -7,6 +7,7 @@ Rows are indexed by id, have `smiles`, `value` and `source`, and come most trust
 """
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Self
 
 import pandas as pd
@@ -139,6 +140,7 @@ def _parse_fault(smiles: str) -> str:
     return ""
 
 
+@lru_cache(maxsize=100_000)  # compilations repeat one another
 def _standardised(smiles: str) -> tuple[str, str, str, str]:
     try:
         mol, change = neutral_form(smiles)

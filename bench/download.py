@@ -6,6 +6,7 @@ addresses wholly.
 
 import logging
 import os
+import re
 import shutil
 import threading
 import time
@@ -80,6 +81,11 @@ def _is_remote(origin: str) -> bool:
     return urlsplit(origin).scheme in ("http", "https")
 
 
+def _shown(origin: str) -> str:
+    """Without a mirror's password, since the cause of a failed run is recorded and published."""
+    return re.sub(r"://[^/]*@", "://", origin)
+
+
 def _origin(file: PublicFile) -> str:
     mirror = os.environ.get("BENCH_MIRROR", "")
     if not mirror:
@@ -93,7 +99,8 @@ def _origin(file: PublicFile) -> str:
 def _obtain(file: PublicFile, origin: str, draft: Path) -> None:
     def unavailable(cause: str) -> DataUnavailable:
         return DataUnavailable(
-            f"Cannot get {file.title} from {origin}: {cause}. Download {file.address} elsewhere, "
+            f"Cannot get {file.title} from {_shown(origin)}: {cause}. "
+            f"Download {file.address} elsewhere, "
             f"save it as FOLDER/{file.repository}/{file.path}, and set BENCH_MIRROR=FOLDER."
         )
 
@@ -129,7 +136,7 @@ def _download(address: str, draft: Path) -> None:
         raise _NoAnswer(
             f"the host did not answer, and is tried again in {REST_SECONDS - ago:.0f} s"
         )
-    log.info("Downloading %s", address)
+    log.info("Downloading %s", _shown(address))
     downloader = pooch.HTTPDownloader(timeout=3 * SILENCE_SECONDS, chunk_size=4096)
     start = time.monotonic()
     try:

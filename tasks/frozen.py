@@ -43,15 +43,20 @@ def read_ids(path: Path) -> list[str]:
     return ids
 
 
+def among(rows: pd.DataFrame, ids: list[str]) -> pd.Series:
+    # Several times faster than `isin` on Arrow's strings, which converts the ids one by one.
+    return pd.Series(rows.index.astype(object).isin(ids), rows.index)
+
+
 def select(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
     """The rows that a list names, in their own order. A frozen set never shrinks unnoticed."""
-    ids = pd.Index(read_ids(path))
-    if len(missing := ids.difference(rows.index)):
+    ids = read_ids(path)
+    if missing := sorted(set(ids).difference(rows.index.tolist())):
         raise BenchError(
             f"{len(missing)} rows of the frozen list {path.name} ({', '.join(missing[:3])}) are "
             "not in the curated data. Install the library versions that this release pins."
         )
-    return rows[rows.index.isin(ids)]
+    return rows[among(rows, ids)]
 
 
 def shuffled(ids: Iterable[str]) -> list[str]:

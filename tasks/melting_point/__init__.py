@@ -7,7 +7,7 @@ import pandas as pd
 from bench.download import fetch
 
 from ..caching import curated
-from ..frozen import read_ids
+from ..frozen import among, read_ids
 from . import published, sources
 
 TEST_IDS = Path(__file__).with_name("test_ids.txt")
@@ -33,15 +33,11 @@ def load_split(name: str, part: str) -> pd.DataFrame:
     """The `train` or `test` rows of one of the six sets."""
     rows = load_all()
     if name in sources.BUTINA_SPLITS:
-        return rows[_among(rows, published.butina_ids(name, part))]
-    in_test = _among(rows, read_ids(TEST_IDS))
+        return rows[among(rows, published.butina_ids(name, part))]
+    in_test = among(rows, read_ids(TEST_IDS))
     return rows[rows["source"].isin(SOURCES_OF[name]) & {"train": ~in_test, "test": in_test}[part]]
 
 
 def fetch_all() -> None:
     for file in sources.FILES:
         fetch(file)
-
-
-def _among(rows: pd.DataFrame, ids: list[str]) -> pd.Series:
-    return pd.Series(rows.index.astype(object).isin(ids), rows.index)
