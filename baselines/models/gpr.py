@@ -20,11 +20,19 @@ _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 50, 4000
 _TENSORFLOW_BYTES = 1e9
 
 
+def _std_factor(errors_in_sds: Array) -> float:
+    """The factor on the SD that puts 90% of these errors in their 90% intervals."""
+    if len(errors_in_sds) < _FEWEST_TO_CALIBRATE:
+        return 1.0
+    return float(np.quantile(errors_in_sds, _COVERAGE) / ndtri((1 + _COVERAGE) / 2)) or 1.0
+
+
 class GPR(Model):
     """A Matérn kernel on descriptors times a min-max kernel on each fingerprint.
 
     GPflow learns the parameters in `steps` subsets of up to `batch_size` rows; the prediction is
-    then exact on all rows. With `noise_by_source`, each training source has its own noise.
+    then exact on all rows. With `noise_by_source`, each training source has its own noise. With
+    `robust`, a second solve weighs down the rows that the others contradict.
     """
 
     gives_std = True
@@ -34,11 +42,13 @@ class GPR(Model):
         steps: int = 100,
         batch_size: int = 512,
         noise_by_source: bool = False,
+        robust: bool = False,
         random_state: int = 0,
     ) -> None:
         self.steps = steps
         self.batch_size = batch_size
         self.noise_by_source = noise_by_source
+        self.robust = robust
         self.random_state = random_state
 
     def fit(self, X: Features, y: Array) -> Self:
@@ -61,8 +71,7 @@ class GPR(Model):
             points, scaled, sources, self.steps, self.batch_size, self.random_state
         )
         self.noise_ = float(noise[sources].mean())
-        self.posterior_ = self._condition(kernel, points, scaled, noise[sources])
-        self.std_factor_ = self._calibration()
+        self._condition_and_calibrate(kernel, points, scaled, noise[sources])
         noise_sd = (self.scale_ * np.sqrt(noise)).tolist()
         self.notes_ = {
             "noise_sd": dict(zip(map(str, names), noise_sd, strict=True)),
@@ -73,18 +82,24 @@ class GPR(Model):
     def _condition(self, kernel: Kernel, points: Points, y: Array, noise: Array) -> Posterior:
         return Exact(kernel, points, y, noise)
 
-    def _sample(self, n_rows: int, size: int) -> Array:
-        return np.random.default_rng(self.random_state).permutation(n_rows)[:size]
+    def _shuffled(self, n_rows: int) -> Array:
+        return np.random.default_rng(self.random_state).permutation(n_rows)
 
-    def _calibration(self) -> float:
-        """The factor on the SD that puts 90% of left-out training rows in their 90% intervals."""
-        y = self.posterior_.y
-        if len(y) < _FEWEST_TO_CALIBRATE:
-            return 1.0
-        rows = self._sample(len(y), _MOST_TO_CALIBRATE)
+    def _condition_and_calibrate(
+        self, kernel: Kernel, points: Points, y: Array, noise: Array
+    ) -> None:
+        self.posterior_ = self._condition(kernel, points, y, noise)
+        rows = np.arange(len(y)) if self.robust else self._shuffled(len(y))[:_MOST_TO_CALIBRATE]
         mean, variance = self.posterior_.leave_one_out(rows)
-        errors = np.abs(y[rows] - mean) / np.sqrt(variance + self.noise_)
-        return float(np.quantile(errors, _COVERAGE) / ndtri((1 + _COVERAGE) / 2)) or 1.0
+        errors = np.abs(y[rows] - mean)
+        self.std_factor_ = _std_factor(errors / np.sqrt(variance + self.noise_))
+        if self.robust:
+            # Kept, because after reweighting a row's label has shaped its neighbours' weights.
+            self.left_out_ = mean
+            del self.posterior_
+            # A step towards a Student-t likelihood. The average noise stays as it was.
+            surprise = errors**2 / (variance + noise)
+            self.posterior_ = self._condition(kernel, points, y, noise * (1 + 2 * surprise) / 3)
 
     def predict(self, X: Features, return_std: bool = False) -> Any:
         mean, variance = self.posterior_.predict(self.encoder_(X), return_std)
@@ -95,6 +110,8 @@ class GPR(Model):
 
     def leave_one_out(self, positions: Array) -> Array:
         """The prediction of each of these training rows from all others, at the same parameters."""
+        if self.robust:
+            return self.centre_ + self.scale_ * self.left_out_[positions]
         return self.centre_ + self.scale_ * self.posterior_.leave_one_out(positions)[0]
 
     def _factor_bytes(self, n_rows: int) -> float:

@@ -19,16 +19,17 @@ class SparseGPR(GPR):
         steps: int = 100,
         batch_size: int = 512,
         noise_by_source: bool = False,
+        robust: bool = False,
         random_state: int = 0,
     ) -> None:
-        super().__init__(steps, batch_size, noise_by_source, random_state)
+        super().__init__(steps, batch_size, noise_by_source, robust, random_state)
         self.inducing = inducing
 
     def _condition(self, kernel: Kernel, points: Points, y: Array, noise: Array) -> Posterior:
         if self.inducing < 1:
             raise InputError("A sparse Gaussian process needs at least one inducing molecule.")
         # From the far end of the shuffle, so that calibration meets ordinary rows.
-        inducing = self._sample(len(y), len(y))[-self.inducing :]
+        inducing = self._shuffled(len(y))[-self.inducing :]
         return Sparse(kernel, points, y, noise, points[inducing])
 
     def _factor_bytes(self, n_rows: int) -> float:

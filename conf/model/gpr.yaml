@@ -4,3 +4,4 @@ requires: deep
 steps: 100
 batch_size: 512
 noise_by_source: false
+robust: false

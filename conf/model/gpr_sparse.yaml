@@ -5,3 +5,4 @@ inducing: 4096
 steps: 100
 batch_size: 512
 noise_by_source: false
+robust: false

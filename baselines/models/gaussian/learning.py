@@ -1,6 +1,5 @@
 """Learning the kernel's parameters with GPflow. The only part that needs TensorFlow."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -19,8 +18,6 @@ _LEARNING_RATE = 0.15
 _LENGTHSCALE_SPREAD = 0.7  # prior SD of a log lengthscale about their mean
 _NOISE_SPREAD = 1.0  # the same for the sources' log noise variances
 _NOISE_FLOOR = 1e-4  # of the labels' variance; keeps duplicate rows solvable
-_NEIGHBOURHOOD = 16
-_POOL = 30_000
 
 
 class MinMax(gpflow.kernels.Static):  # type: ignore[name-defined]
@@ -63,25 +60,6 @@ def _factors(kernel: Kernel, points: Points) -> list[tuple[Any, Any]]:
     return factors
 
 
-def _batches(points: Points, steps: int, size: int, rng: np.random.Generator) -> Iterator[Array]:
-    """Random molecules, each with its nearest neighbours.
-
-    A plain random subset has few close pairs, and those decide the predictions of the whole set.
-    """
-    if len(points) <= size:
-        yield from [np.arange(len(points))] * steps
-        return
-    pool = rng.permutation(len(points))[:_POOL]
-    candidates, kernel = points[pool], _first_guess(points)
-    each = min(_NEIGHBOURHOOD, size)
-    for done in range(0, steps, 8):  # one pass over the pool serves several steps
-        centres = rng.integers(len(pool), size=(min(8, steps - done), size // each))
-        closeness = kernel(candidates[centres.ravel()], candidates)
-        nearest = np.argpartition(-closeness, each - 1, axis=1)[:, :each]
-        for batch in nearest.reshape(len(centres), -1):
-            yield pool[np.unique(batch)]
-
-
 def _scatter(parameter: Any, spread: float) -> Any:
     logs = tf.math.log(parameter)
     return tf.reduce_sum(tf.square((logs - tf.reduce_mean(logs)) / spread)) / 2
@@ -106,7 +84,9 @@ def learn(
     variables = model.trainable_variables
     schedule = keras.optimizers.schedules.CosineDecay(_LEARNING_RATE, max(steps, 1))
     optimizer = keras.optimizers.legacy.Adam(schedule, beta_1=0.8, beta_2=0.95)
-    for batch in _batches(points, steps, batch_size, np.random.default_rng(seed)):
+    rng = np.random.default_rng(seed)
+    for _ in range(steps):
+        batch = rng.choice(len(y), min(batch_size, len(y)), replace=False)
         inputs = np.column_stack([*points[batch].parts, sources[batch]]).astype(float, copy=False)
         model.data = tf.constant(inputs), tf.constant(y[batch, None])
         with check_shapes.disable_check_shapes(), tf.GradientTape() as tape:
