@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from bench.reports.drawing import Drawing
 from bench.reports.folder import PAGE, Manifest, replaceable_files, write_folder
+from bench.writing import csv_text
 
 log = logging.getLogger(__name__)
 
@@ -117,7 +118,7 @@ class Report:
         return self.folder / PAGE
 
     def _csv(self, name: str, data: pd.DataFrame) -> str:
-        self._files[f"{name}.csv"] = data.to_csv(index=False, lineterminator="\n").encode()
+        self._files[f"{name}.csv"] = csv_text(data).encode()
         return f"{name}.csv"
 
 
@@ -127,3 +128,18 @@ def _cell(value: Any) -> str:
     if pd.api.types.is_float(value):
         return f"{value:.2f}" if abs(value) >= 1 else f"{value:.3g}"
     return f"{value:,}" if pd.api.types.is_integer(value) else str(value)
+
+
+def legend_above(axes: Axes, title: str | None = None) -> None:
+    """A legend that hides no data, in as many columns as its labels leave room for."""
+    longest = max(map(len, axes.get_legend_handles_labels()[1]))
+    axes.figure.legend(loc="outside upper center", ncols=max(1, 66 // (longest + 8)), title=title)
+
+
+def draw_bars(axes: Axes, labels: Iterable[str], lengths: pd.Series, **style: Any) -> None:
+    """Horizontal bars from the top down, at heights 0, 1, 2 and so on."""
+    places = range(len(lengths))
+    axes.barh(places, lengths, **style)
+    short = [label if len(label) <= 38 else f"{label[:37]}…" for label in labels]
+    axes.set_yticks(places, short, fontsize=9)
+    axes.set_ylim(len(lengths) - 0.4, -0.6)

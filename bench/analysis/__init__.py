@@ -1,0 +1,1 @@
+"""`bench analyze`: what a task's data look like. No run imports this."""

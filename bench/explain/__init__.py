@@ -1,0 +1,1 @@
+"""`bench explain`: what a finished run's model has learned. No run imports this."""

@@ -1,0 +1,100 @@
+"""Inside a graph convolution model: its atom maps and its embedding (Sivaraman et al., 2.7).
+
+Any model with `atom_gradients(X)` gets the first, and any with `embed(X)` the second.
+"""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.decomposition import PCA
+
+from bench import workers
+from bench.analysis.maps import principal_axes
+from bench.analysis.study import axis_label, sample
+from bench.analysis.ward import clustered
+from bench.chem.parse import parse_smiles
+from bench.explain.examples import as_new_molecules
+from bench.features import Array, Features
+from bench.reports.drawing import Drawing
+from bench.reports.report import COLOURS, Report
+from bench.runs.fit import examples
+from bench.runs.restore import FittedRun
+
+_EMBEDDED = 3000
+
+
+def grad_cam(activations: Array, gradients: Array) -> Array:
+    """The paper's equation 1, scaled to unit length. Both arguments are (atom, channel)."""
+    weights = activations @ gradients.mean(axis=0)
+    return np.asarray(weights / (np.linalg.norm(weights) or 1))
+
+
+def _offers(run: FittedRun, method: str) -> bool:
+    return hasattr(run.model(), method)
+
+
+def _ask(run: FittedRun, method: str, X: Features) -> Any:
+    return getattr(run.model(), method)(X)
+
+
+def add_atom_maps(report: Report, run: FittedRun, smiles: list[str]) -> None:
+    report.section("Atom maps")
+    if not workers.call(_offers, run, "atom_gradients"):
+        return report.not_applicable("Grad-CAM needs a graph convolution model")
+    X, failures = run.featurize(as_new_molecules(smiles), keep=False)
+    if failures:
+        report.text(f"Left out, for want of features: {examples(failures)}.")
+    if not len(X):
+        return
+    predictions = workers.call(run.predict, X)["prediction"]
+    layers = workers.call(_ask, run, "atom_gradients", X)
+    drawings, atoms = [], []
+    for text, prediction, layer in zip(X.rows["smiles"], predictions, layers, strict=True):
+        weights = grad_cam(*layer)
+        caption = f"Predicted {prediction:.4g} {run.record.task.unit}"
+        drawings.append(Drawing(text, caption, weights))
+        atoms += [
+            (text, atom.GetIdx(), atom.GetSymbol(), weight)
+            for atom, weight in zip(parse_smiles(text).GetAtoms(), weights, strict=True)
+        ]
+    caption = (
+        "Grad-CAM at the last convolution. Red atoms raise the prediction and blue atoms lower it; "
+        "each stands for its neighbourhood as well. Every map has its own scale, so compare "
+        "atoms within a molecule and not between molecules. The method averages gradients over "
+        "the molecule, and can miss an atom that matters: check it against the counterfactuals."
+    )
+    table = pd.DataFrame(atoms, columns=["smiles", "atom", "element", "weight"])
+    report.molecules(caption, drawings, ("atom-maps", table))
+
+
+def add_embedding(report: Report, run: FittedRun, seed: int) -> None:
+    report.section("Embedding")
+    if not workers.call(_offers, run, "embed"):
+        return report.not_applicable(
+            "this model gives no learned embedding, as a graph convolution model does"
+        )
+    X, _ = run.training_data()
+    if len(X) < 3:
+        return report.not_applicable("two principal components need three molecules")
+    rows = clustered(run.fit.train.rows, seed)
+    rows = sample(rows[rows.index.isin(X.rows.index)], _EMBEDDED, seed)
+    vectors = workers.call(_ask, run, "embed", X[X.rows.index.get_indexer(rows.index)])
+    pca = PCA(2, random_state=seed)
+    x, y = pca.fit_transform(vectors).T
+    variance = pca.explained_variance_ratio_.tolist()
+    table = rows[["smiles", "value", "cluster"]].assign(pca_1=x, pca_2=y).reset_index(names="id")
+    part = "all" if len(rows) == len(X) else f"a seeded sample of {len(rows):,} of the"
+    report.text(f"PCA of the layer before the output, for {part} {len(X):,} training molecules.")
+    size = np.clip(300 / np.sqrt(len(rows)), 5, 30)
+    with report.figure("embedding", "Coloured by the measured value.", table, 4.4) as axes:
+        points = axes.scatter(x, y, size, table["value"], linewidths=0)
+        axes.figure.colorbar(points, location="top", label=axis_label(run.record.task), aspect=40)
+        principal_axes(axes, variance)
+    caption = "Coloured by Ward cluster of the structures. A number marks each cluster's centre."
+    with report.figure("embedding-clusters", caption, "embedding", 4.4) as axes:
+        axes.scatter(x, y, size, np.take(COLOURS, table["cluster"] - 1), linewidths=0, alpha=0.6)
+        for cluster, centre in table.groupby("cluster")[["pca_1", "pca_2"]].mean().iterrows():
+            ring = {"boxstyle": "circle", "fc": "white", "ec": COLOURS[cluster - 1], "lw": 2.5}
+            axes.text(*centre, str(cluster), ha="center", va="center", size=9, bbox=ring)
+        principal_axes(axes, variance)
