@@ -20,7 +20,8 @@ _NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 def _guard(column: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return column
-    texts = column.astype("str")
+    # The csv module does not quote a lone carriage return, which then ends the row.
+    texts = column.astype("str").str.replace("\r\n?", "\n", regex=True)
     return texts.mask(texts.str.match(_FORMULA) & ~texts.str.fullmatch(_NUMBER), "'" + texts)
 
 

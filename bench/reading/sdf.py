@@ -66,7 +66,7 @@ def _drawn(record: str) -> tuple[str, str, str]:
 
 def read_sdf(text: str) -> Grid:
     check_rows(text.count("$$$$\n") + text.count("$$$$\r"))
-    text = re.sub(r"\r+\n?", "\n", text)
+    text = re.sub(r"\r?\r?\n|\r", "\n", text)
     if "M  END" not in text:
         raise InputError("it holds no structure block.")
     fields, drawn = [], []

@@ -4,6 +4,7 @@ import io
 import logging
 import zipfile
 from collections.abc import Collection, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -39,15 +40,16 @@ def _top(sheet: CalamineSheet) -> list[list[str]]:
 
 
 def _choose(book: CalamineWorkbook, name: str | None, expected: Collection[str]) -> CalamineSheet:
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if name is not None:
         names = [sheet.name for sheet in worksheets]
         alike = [other for other in names if name_key(other) == name_key(name)]
         if name not in names and len(alike) != 1:
             raise unknown_name("sheet", name, names)
-        return book.get_sheet_by_name(name if name in names else alike[0])
+        return load(name if name in names else alike[0])
     visible = (sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible)
-    filled = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.start]
+    filled = [sheet for sheet in map(load, visible) if sheet.start]
     tables = [s for s in filled if s.height > 1 and find_header(_top(s), expected).known] or filled
     if not tables:
         raise InputError("it holds no table.")

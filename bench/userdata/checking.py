@@ -18,7 +18,7 @@ from bench.userdata.settings import Settings
 from bench.userdata.units import Concentration, Unconverted, Unit, find_unit, require_unit
 
 log = logging.getLogger(__name__)
-_NO_UNIT = "units"
+_NO_UNIT = "original units"
 _MOST_NEGATIVE = 0.25
 _NO_MEASUREMENT = {
     BOUND: "is a bound, not a measurement",
