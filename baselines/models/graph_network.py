@@ -13,6 +13,8 @@ from .neural import NeuralModel
 
 deepchem_layers = require("deepchem.models.layers")
 
+# Keras's 0.99 leaves the stored batch statistics many epochs behind on a small training set.
+NORM_MOMENTUM = 0.9
 _ATOM_PAIRS_IN_BATCH = 100_000
 
 

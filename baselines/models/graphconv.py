@@ -10,15 +10,32 @@ from bench.deep import keras, tf
 from bench.features import Array, Features
 
 from ..featurizers.graph import MAX_DEGREE
-from .graph_network import GraphModel, deepchem_layers, join_indices, owners, sizes_of, stack_atoms
+from .graph_network import (
+    NORM_MOMENTUM,
+    GraphModel,
+    deepchem_layers,
+    join_indices,
+    owners,
+    sizes_of,
+    stack_atoms,
+)
 from .neural import Batch, Count, Fraction, Widths
+
+# The atoms' vectors are summed and passed through tanh. At DeepChem's starting scale of 1 that
+# saturates, and the network is slow to learn anything that grows with a molecule's size.
+_FIRST_SCALE_OF_ATOMS = 0.03
 
 
 class GraphConvNetwork(keras.layers.Layer):
     def __init__(self, widths: Sequence[int], dense_width: int, dropout: float) -> None:
         super().__init__()
         self.convolutions = [deepchem_layers.GraphConv(w, activation_fn=tf.nn.relu) for w in widths]
-        self.norms = [keras.layers.BatchNormalization(momentum=0.9) for _ in range(len(widths) + 1)]
+        self.norms = [
+            keras.layers.BatchNormalization(
+                momentum=NORM_MOMENTUM, gamma_initializer=keras.initializers.Constant(scale)
+            )
+            for scale in [*(1.0 for _ in widths), _FIRST_SCALE_OF_ATOMS]
+        ]
         self.dropout = keras.layers.Dropout(dropout)
         self.pool = deepchem_layers.GraphPool()
         self.dense = keras.layers.Dense(dense_width, activation="relu")
