@@ -68,6 +68,10 @@ class Entry:
         return self.record.train or (self.record.declaration and self.record.declaration.split)
 
     @property
+    def train_label(self) -> str:
+        return self.record.train.label if self.record.train else ""
+
+    @property
     def recipe(self) -> Hashable:
         """Equal for runs that differ only in seed, code or library versions."""
         run, train = self.record.run, self.record.train
@@ -114,6 +118,10 @@ class Board:
     @property
     def test(self) -> DataRef:
         return self.latest.record.test
+
+    @property
+    def has_reference(self) -> bool:
+        return any(entry.is_reference for entry in self.entries)
 
     @property
     def key(self) -> str:

@@ -27,7 +27,7 @@ def _by_id(test: Dataset) -> Finder:
 
 def _by_name(test: Dataset) -> Finder:
     def plain(name: str) -> str:
-        return " ".join(name.replace("_", " ").casefold().split())
+        return "".join(filter(str.isalnum, name.casefold()))
 
     names = test.rows["name"].dropna().to_dict()
     ids = grouped(names, lambda test_id: plain(names[test_id]))

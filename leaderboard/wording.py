@@ -60,6 +60,21 @@ def kind_label(record: Record) -> str:
     return f"{record.kind}, post hoc" if record.task.post_hoc else record.kind
 
 
+def short_name(record: Record) -> str:
+    """A run's name without the overrides that follow its training set in brackets."""
+    label = record.train.label if record.run and record.train else None
+    head, found, _ = record.name.partition(f"{label} (")
+    return f"{head}{label}" if label and found else record.name
+
+
+def run_details(record: Record) -> str:
+    """A run's budget, and the overrides that neither it nor a caveat accounts for."""
+    assert record.run
+    overrides = record.name.removeprefix(short_name(record))[2:-1].split(", ")
+    others = [o for o in overrides if o and not o.startswith(("search", "protocol", "train_range"))]
+    return "; ".join([record.run.budget, *others])
+
+
 def board_title(board: Board) -> str:
     title, label = board.task.title, board.test.label
     return title if label.lower() in title.lower() else f"{title}: {label}"

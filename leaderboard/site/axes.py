@@ -47,10 +47,10 @@ class Axis:
     log: bool = False
 
     @classmethod
-    def around(cls, label: str, values: Any, *, whole: bool = False) -> "Axis":
+    def around(cls, label: str, values: Any, *, steps: int = 9, whole: bool = False) -> "Axis":
         low, high = float(np.min(values)), float(np.max(values))
         room = 0.02 * (high - low) or 0.05 * abs(high) or 1.0
-        locator = MaxNLocator(6, steps=[1, 2, 5, 10], integer=whole)
+        locator = MaxNLocator(steps, steps=[1, 2, 5, 10], integer=whole)
         ticks = locator.tick_values(max(0, low - room) if low >= 0 else low - room, high + room)
         return cls(label, tuple(float(f"{tick:.10g}") for tick in ticks))
 

@@ -190,8 +190,7 @@ class _Site:
 def _prominence(standings: Standings) -> tuple[Any, ...]:
     """The user's own tasks first, then the sets with a published figure to beat."""
     board = standings.board
-    known = any(entry.is_reference for entry in board.entries)
-    return known, not standings.best_published, not board.task.post_hoc, -board.test.n
+    return board.has_reference, not standings.best_published, not board.task.post_hoc, -board.test.n
 
 
 def _require_stored_score(entry: Entry, paired: pd.DataFrame) -> None:

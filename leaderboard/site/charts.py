@@ -1,7 +1,7 @@
 """The scatter plots of a board and of an entry, as a frame and the marks to put on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean, stdev
 
 import numpy as np
@@ -12,11 +12,12 @@ from bench.features import Array
 
 from .. import wording
 from ..entries import Entry
-from .axes import Axis, Frame, frame
+from .axes import WIDTH, Axis, Frame, frame
 
 _SQUARE = 404  # the height at which the plotting area is as high as it is wide
 _SERIES = 6  # colours in the style sheet
 _LAYERS = 40  # overlaps within one path do not darken, so a cloud is drawn as several
+_LETTER, _LINE = 5, 11  # the room that a label takes
 _QUICKEST = 0.01  # seconds; a logarithmic axis has no zero
 
 
@@ -29,6 +30,7 @@ class Mark:
     series: int = 0
     whisker: Sequence[float] = ()  # its ends along x
     hollow: bool = False
+    label: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,13 +46,9 @@ def _error_label(task: TaskInfo, which: str) -> str:
     return f"{which} {wording.metric_name(task.metric, task)} ({task.unit})"
 
 
-def _train_label(entry: Entry) -> str:
-    return entry.record.train.label if entry.record.train else ""
-
-
 def _legend(runs: Sequence[Entry], labels: Sequence[str]) -> dict[str, int]:
     """A training set has the same colour in each of a board's charts."""
-    shown = set(map(_train_label, runs))
+    shown = {entry.train_label for entry in runs}
     return {label: at % _SERIES for at, label in enumerate(labels) if label in shown}
 
 
@@ -60,6 +58,22 @@ def _steps_down(points: Array) -> str:
     lowest = np.maximum.accumulate(ordered[:, 1])  # SVG's y runs downwards
     corners = "".join(f"H{x}V{y}" for x, y in zip(ordered[1:, 0], lowest[1:], strict=True))
     return f"M{ordered[0, 0]} {lowest[0]}{corners}"
+
+
+def _labelled(marks: Sequence[Mark]) -> list[Mark]:
+    """Each mark gets its model's name above it, the best first, where there is room."""
+    boxes = [(mark.x, mark.y, _LETTER) for mark in marks]  # centre, and half the width
+    labelled = []
+    for mark in marks:
+        name = (mark.entry and mark.entry.record.model) or ""
+        y, reach = mark.y - _LINE, len(name) * _LETTER / 2
+        covers = any(abs(mark.x - u) < reach + r and abs(y - v) < _LINE - 1 for u, v, r in boxes)
+        if covers or mark.x + reach > WIDTH:
+            name = ""
+        else:
+            boxes.append((mark.x, y, reach))
+        labelled.append(replace(mark, label=name))
+    return labelled
 
 
 def validation_against_test(runs: Sequence[Entry], labels: Sequence[str]) -> Chart | None:
@@ -79,8 +93,8 @@ def validation_against_test(runs: Sequence[Entry], labels: Sequence[str]) -> Cha
             f"{entry.record.name}: validation {wording.number(mean, task)}, "
             f"test {wording.number(entry.error, task)}"
         )
-        marks.append(Mark(*centre, title, entry, legend[_train_label(entry)], (left[0], right[0])))
-    return Chart(drawn, marks, legend=legend)
+        marks.append(Mark(*centre, title, entry, legend[entry.train_label], (left[0], right[0])))
+    return Chart(drawn, _labelled(marks), legend=legend)
 
 
 def accuracy_against_cost(runs: Sequence[Entry], labels: Sequence[str]) -> Chart | None:
@@ -95,8 +109,8 @@ def accuracy_against_cost(runs: Sequence[Entry], labels: Sequence[str]) -> Chart
     for entry, point in zip(runs, points, strict=True):
         cost = wording.duration(entry.run.cpu_seconds)
         title = f"{entry.record.name}: {wording.number(entry.error, task)} in {cost}"
-        marks.append(Mark(*point, title, entry, legend[_train_label(entry)]))
-    return Chart(drawn, marks, _steps_down(points), legend)
+        marks.append(Mark(*point, title, entry, legend[entry.train_label]))
+    return Chart(drawn, _labelled(marks), _steps_down(points), legend)
 
 
 def parity(paired: pd.DataFrame, task: TaskInfo) -> Chart:

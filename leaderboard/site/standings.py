@@ -27,6 +27,7 @@ class Place:
     rank: int | None
     gap: Difference | None  # to the best
     shares_name: bool
+    is_newcomer: bool  # the user's own, among reference entries
 
     @property
     def tied(self) -> bool | None:
@@ -35,9 +36,12 @@ class Place:
 
 @dataclass(frozen=True)
 class HeatMap:
+    """One training set's runs."""
+
+    train: str
+    featurizers: list[str]
     models: list[str]
-    # By training set, featurizer and model: a run and its shade, 0 for the lowest errors.
-    cells: dict[str, dict[str, dict[str, tuple[Entry, int]]]]
+    cells: dict[tuple[str, str], tuple[Entry, int]]  # a run and its shade, 0 for the lowest errors
 
 
 @dataclass(frozen=True)
@@ -67,12 +71,14 @@ class Standings:
     def places(self) -> list[Place]:
         names = Counter(entry.record.name for entry in self.board.listed)
         errors = [entry.error for entry in self.board.ranked]
+        has_reference = self.board.has_reference
         return [
             Place(
                 entry,
                 None if entry.unranked else 1 + int(np.searchsorted(errors, entry.error)),
                 (self.ties or {}).get(entry.id),
                 names[entry.record.name] > 1,
+                has_reference and not entry.is_reference,
             )
             for entry in self.board.listed
         ]
@@ -124,9 +130,8 @@ class Standings:
     def axis(self) -> Axis:
         """From zero to the training mean. One wild entry must not squeeze the others."""
         errors = [entry.error for entry in self.board.listed]
-        return Axis.around(
-            "", [0, max(self.baseline or max(errors), 1.1 * float(np.median(errors)))]
-        )
+        top = max(self.baseline or max(errors), 1.1 * float(np.median(errors)))
+        return Axis.around("", [0, top], steps=6)
 
     @cached_property
     def metrics(self) -> list[str]:
@@ -168,26 +173,23 @@ class Standings:
         return charts.accuracy_against_cost(self._learners, self.training_sets)
 
     @property
-    def heat_map(self) -> HeatMap | None:
-        def cell(entry: Entry) -> tuple[str, str, str]:
-            record = entry.record
-            assert record.train
-            return record.train.label, record.featurizer or "none", record.model or "none"
+    def heat_maps(self) -> list[HeatMap]:
+        def cell(entry: Entry) -> tuple[str, str]:
+            return entry.record.featurizer or "none", entry.record.model or "none"
 
-        whole = (entry for entry in self.runs if not entry.run.config.get("train_range"))
-        shown = {key: closest_to_paper(runs) for key, runs in sorted(grouped(whole, cell).items())}
         errors = [entry.error for entry in self._learners or self.runs]
-        if not shown:
-            return None
-        edges = np.linspace(min(errors), max(errors), _SHADES + 1)[1:-1]
-        heat = HeatMap([], {label: {} for label in self.training_sets})
-        for (train, featurizer, model), entry in shown.items():
-            assert entry
-            shade = int(np.searchsorted(edges, entry.error))
-            heat.cells[train].setdefault(featurizer, {})[model] = entry, shade
-        used = {model for *_, model in shown}
-        heat.models.extend(m for m in dict.fromkeys(cell(e)[2] for e in self.runs) if m in used)
-        return heat
+        whole = (entry for entry in self.runs if not entry.run.config.get("train_range"))
+        by_train, maps = grouped(whole, lambda entry: entry.train_label), []
+        for train in filter(by_train.__contains__, self.training_sets):
+            edges = np.linspace(min(errors), max(errors), _SHADES + 1)[1:-1]
+            cells = {
+                key: (entry, int(np.searchsorted(edges, entry.error)))
+                for key, runs in grouped(by_train[train], cell).items()
+                if (entry := closest_to_paper(runs))
+            }
+            featurizers, models = (sorted(set(names)) for names in zip(*cells, strict=True))
+            maps.append(HeatMap(train, featurizers, models, cells))
+        return maps
 
     @property
     def resampled(self) -> list[Resampled]:

@@ -95,7 +95,7 @@ def test_sort_filter_share_and_follow_links(browser, base):
             ("Data card", "Made-up melting"),
             ("Method", "How to read the boards"),
         ):
-            page.get_by_role("link", name=link).click()
+            page.get_by_role("link", name=link, exact=True).click()
             expect(page.locator("h1")).to_have_text(heading)
 
 

@@ -120,16 +120,29 @@ def test_markdown_and_junit(world, reference, bench, tmp_path):
 
 
 @pytest.mark.public_data
-def test_a_slightly_degraded_forest_trips_the_gate_and_a_new_seed_does_not(tmp_path):
+def test_a_slightly_degraded_forest_trips_the_gate_and_a_new_seed_does_not(
+    tmp_path, bench, monkeypatch
+):
+    """On a private task, a split of D300. Its results then verify, and make a board."""
+    monkeypatch.setenv("BENCH_DATA", str(tmp_path / "data"))
+    bench("data", "export", "d300", "--out", tmp_path / "d300.csv")
+    added = ["--name", "gated", "--target", "value", "--unit", "log10"]
+    assert bench("data", "add", tmp_path / "d300.csv", *added)[0] == 0
+
     def run(folder, *overrides):
-        cell = ["task=solubility_tight", "train=d300", "model=rf", f"results={tmp_path / folder}"]
+        cell = ["task=gated", "model=rf", f"results={tmp_path / folder}"]
         assert launch.run([*cell, *overrides]).status == "done"
 
     for seed in range(5):
         run("reference", f"seed={seed}")
     run("reseeded", "seed=5")
-    run("degraded", "model.min_samples_leaf=20")
+    run("degraded", "model.min_samples_leaf=10")
     (reseeded,) = gate.check(tmp_path / "reseeded", tmp_path / "reference").cells
     (degraded,) = gate.check(tmp_path / "degraded", tmp_path / "reference").cells
     assert reseeded.status == "passed" and reseeded.result != reseeded.reference
     assert degraded.status == "regressed" and degraded.result < 1.1 * degraded.reference
+
+    assert bench("verify", "--results", tmp_path / "reference")[:2] == (0, "5 verified\n")
+    site = ["--out", tmp_path / "site", "--no-reference"]
+    assert bench("board", "--results", tmp_path / "reference", *site)[0] == 0
+    assert 'id="parity"' in next(tmp_path.glob("site/entries/*.html")).read_text()

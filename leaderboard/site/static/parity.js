@@ -25,12 +25,19 @@ function structure(text) {
   drawing.classList.add("structure");
   drawing.setAttribute("aria-hidden", "true");
   try {
-    new SmilesDrawer.SvgDrawer({ compactDrawing: false }).draw(SmilesDrawer.Parser.parse(text), drawing, "light");
+    new SmilesDrawer.SvgDrawer({ compactDrawing: false, bondThickness: 1.4 }).draw(SmilesDrawer.Parser.parse(text), drawing, "light");
     return drawing;
   } catch {
     // RDKit reads some SMILES that this library does not.
     return Object.assign(document.createElement("small"), { textContent: text });
   }
+}
+
+// The library leaves a square around the molecule, which would make a long one tiny.
+function crop(drawing) {
+  const { x, y, width, height } = drawing.getBBox();
+  const margin = Math.max(10, (160 - width) / 2);
+  drawing.setAttribute("viewBox", [x - margin, y - 10, width + 2 * margin, height + 20].join(" "));
 }
 
 function pick(at) {
@@ -44,11 +51,14 @@ function pick(at) {
   ring.setAttribute("cy", y);
   const line = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
   const number = (values) => values[at].toFixed(figure.dataset.decimals);
+  const drawing = structure(smiles[at]);
   card.replaceChildren(
-    structure(smiles[at]),
+    drawing,
     line("b", names[at]),
-    line("small", `measured ${number(measured)}, predicted ${number(predicted)}`),
+    line("small", `measured ${number(measured)}`),
+    line("small", `predicted ${number(predicted)}`),
   );
+  if (drawing.getBBox) crop(drawing);
   // In an empty corner of the plot, on the other side of the diagonal from the point.
   card.style.inset = predicted[at] > measured[at] ? "auto 5% 19% auto" : "4% auto auto 15%";
 }
