@@ -18,13 +18,9 @@ _PAIRS_BETWEEN_CHECKS = 10_000_000
 
 def butina_labels(smiles: Collection[str], cutoff: float = 0.6) -> NDArray[np.intp]:
     """Each molecule's cluster. `cutoff` is the largest Tanimoto distance to a cluster's centre."""
-    check_cutoff(cutoff)
-    return butina(packed_fingerprints(smiles, bits=FINGERPRINT_BITS), cutoff)
-
-
-def check_cutoff(cutoff: float) -> None:
     if not 0 <= cutoff <= 1:
         raise InputError(f"The cutoff is a Tanimoto distance between 0 and 1, not {cutoff}.")
+    return butina(packed_fingerprints(smiles, bits=FINGERPRINT_BITS), cutoff)
 
 
 def _neighbour_lists(fingerprints: Packed, cutoff: float) -> list[NDArray[np.int32]]:

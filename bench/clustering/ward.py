@@ -20,12 +20,15 @@ from bench.limits import require_memory
 
 def ward_labels(smiles: Collection[str], clusters: int = 7) -> NDArray[np.intp]:
     """Each molecule's cluster, numbered from 0, largest first."""
-    size = len(smiles)
+    check_memory(len(smiles))
+    return ward(packed_fingerprints(smiles, bits=FINGERPRINT_BITS), clusters)
+
+
+def ward(fingerprints: Packed, clusters: int) -> NDArray[np.intp]:
+    size = len(fingerprints)
     if not 1 <= clusters <= size:
         raise InputError(f"{size:,} molecules cannot form {clusters:,} clusters.")
-    check_memory(size)
-    merges = _merges(packed_fingerprints(smiles, bits=FINGERPRINT_BITS))
-    progress = tqdm(merges, "Ward", size - 1, unit="merge", disable=None, delay=2)
+    progress = tqdm(_merges(fingerprints), "Ward", size - 1, unit="merge", disable=None, delay=2)
     cheapest = sorted(progress, key=lambda merge: merge[0])[: size - clusters]
     pairs = np.array([merge[1:] for merge in cheapest], np.int32).reshape(-1, 2)
     graph = sparse.coo_array((np.ones(len(pairs)), tuple(pairs.T)), (size, size))

@@ -1,0 +1,8 @@
+# Three-dimensional fingerprint (E3FP) of the published DFT geometry.
+e3fp_dft:
+  _target_: bench.baselines.featurizers.e3fp_bits.E3FP
+  level: 5
+  bits: 2048
+  geometry:
+    _target_: bench.baselines.featurizers.published.PublishedGeometry
+    source: {_target_: bench.tasks.melting_point.dft.load, _partial_: true}

@@ -1,0 +1,12 @@
+# Descriptors computed elsewhere, joined by id: featurizer.file.path=FILE.
+file:
+  _target_: bench.baselines.featurizers.descriptor_file.DescriptorFile
+  path: null
+  # Numeric columns that are no descriptors, such as the measured value.
+  ignore: []
+  # As the reading flags of the other commands.
+  id: null
+  smiles: null
+  sheet: null
+  decimal: null
+  encoding: null
