@@ -1,7 +1,7 @@
 """Properties and geometries from published DFT calculations, found by structure."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cache
 from typing import Any, Protocol
 
 import pandas as pd
@@ -36,7 +36,7 @@ def _key(smiles: str) -> str | None:
 
 class PublishedProperties(Lookup):
     def __init__(self, source: Callable[[], Calculations], properties: Sequence[str]) -> None:
-        self.source = source
+        self.source = cache(source)
         self.properties = list(properties)
 
     @property
@@ -59,16 +59,12 @@ class PublishedProperties(Lookup):
 
 class PublishedGeometry:
     def __init__(self, source: Callable[[], Calculations]) -> None:
-        self.source = source
-
-    @cached_property
-    def _calculations(self) -> Calculations:
-        return self.source()
+        self.source = cache(source)
 
     def prepare(self) -> None:
         self.source()
 
     def __call__(self, mol: Chem.Mol) -> Chem.Mol:
-        if (placed := self._calculations.geometry(canonical(mol))) is None:
+        if (placed := self.source().geometry(canonical(mol))) is None:
             raise ValueError("no DFT geometry of this structure was published")
         return placed
