@@ -110,7 +110,8 @@ def _obtain(file: PublicFile, origin: str, draft: Path) -> None:
         try:
             _download(origin, draft)
         except requests.HTTPError as error:
-            raise unavailable(f"the server answered {error.response.status_code}") from None
+            # raise_for_status always attaches the response.
+            raise unavailable(f"the server answered {error.response.status_code}") from None  # type: ignore[union-attr]
         except requests.RequestException as error:
             raise unavailable(f"the transfer failed ({type(error).__name__})") from None
         except _NoAnswer as error:
