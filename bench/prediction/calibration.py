@@ -24,24 +24,35 @@ FEWEST_ROWS = 20
 _FOLDS = 5
 # Coverage is then within about 1 point of the aim, and another fit is not worth its time.
 _ENOUGH_ERRORS = 1000
+_ERRORS_FOR_A_TREND = 200
+_NARROWEST = 0.5  # of the average interval
 _DOMAIN_PERCENTILE = 5
 _LOWEST_DOMAIN_LIMIT = 0.2  # unrelated molecules reach this by chance
 
 
 @dataclass(frozen=True)
 class Calibration:
-    # Half of the interval, in units of the model's own SD if it has one. NaN without enough rows.
-    half_width: float
-    domain_limit: float  # a molecule that is less similar to its nearest neighbour is outside
+    half_width: float = np.nan  # in units of `scale`; NaN without enough rows
+    domain_limit: float = _LOWEST_DOMAIN_LIMIT  # less similar than this is outside the domain
+    trend: tuple[float, float] = (0.0, 1.0)  # slope and intercept of error against similarity
+
+    def scale(self, answers: pd.DataFrame) -> Array:
+        """How hard each molecule is, by its `similarity` and the model's own `std`, if any."""
+        factor = np.maximum(np.polyval(self.trend, answers["similarity"].to_numpy()), _NARROWEST)
+        return np.asarray(factor * np.maximum(answers.get("std", 1.0), 1e-9))
 
 
-def scale_of(predictions: pd.DataFrame) -> Array:
-    if "std" not in predictions:
-        return np.ones(len(predictions))
-    return np.asarray(predictions["std"].clip(lower=1e-9))
+def _trend(similarity: Array, errors: Array) -> tuple[float, float]:
+    """Flat unless errors grow with distance, and there are so many that a line cannot overfit."""
+    sizes = np.abs(errors)
+    if len(sizes) >= _ERRORS_FOR_A_TREND and sizes.any() and np.ptp(similarity) > 0:
+        slope, intercept = np.polyfit(similarity, sizes / sizes.mean(), 1)
+        if slope < 0:
+            return float(slope), float(intercept)
+    return Calibration.trend
 
 
-def conformal_half_width(errors: Array) -> float:
+def _conformal_half_width(errors: Array) -> float:
     from mapie.regression import SplitConformalRegressor
     from sklearn.dummy import DummyRegressor
 
@@ -53,23 +64,28 @@ def conformal_half_width(errors: Array) -> float:
     return float(bounds[0, 1, 0])
 
 
-def _calibrate(run: FittedRun, X: Features, y: Array, seed: int) -> Calibration:
+def calibrate(held_out: pd.DataFrame) -> Calibration:
+    """From `measured`, `prediction`, `similarity` and any `std` of molecules a fit did not see."""
+    errors = (held_out["measured"] - held_out["prediction"]).to_numpy()
+    similarity = held_out["similarity"].to_numpy()
+    shape = Calibration(trend=_trend(similarity, errors / Calibration().scale(held_out)))
+    limit = max(float(np.percentile(similarity, _DOMAIN_PERCENTILE)), _LOWEST_DOMAIN_LIMIT)
+    return Calibration(_conformal_half_width(errors / shape.scale(held_out)), limit, shape.trend)
+
+
+def _cross_validate(run: FittedRun, X: Features, y: Array, seed: int) -> Calibration:
     compounds = pd.factorize(loose_keys(X.rows["smiles"]))[0]
     if len(set(compounds)) < FEWEST_ROWS:
-        return Calibration(np.nan, _LOWEST_DOMAIN_LIMIT)
+        return Calibration()
     fingerprints = packed_fingerprints(X.rows["smiles"])
-    errors: list[float] = []
-    similarities: list[float] = []
+    parts = []
     for seen, unseen in folds(compounds, _FOLDS, seed):
-        model = learner.fit(run.new_model(), X[seen], y[seen], seed)
-        predicted = learner.predict(model, X[unseen])
-        del model  # two large fits need not be in memory at once
-        errors.extend((y[unseen] - predicted["prediction"]) / scale_of(predicted))
-        similarities.extend(nearest(fingerprints[unseen], fingerprints[seen])[0])
-        if len(errors) >= _ENOUGH_ERRORS:
+        predicted = learner.predict(learner.fit(run.new_model(), X[seen], y[seen], seed), X[unseen])
+        similarity, _ = nearest(fingerprints[unseen], fingerprints[seen])
+        parts.append(predicted.assign(measured=y[unseen], similarity=similarity))
+        if sum(map(len, parts)) >= _ENOUGH_ERRORS:
             break
-    limit = max(float(np.percentile(similarities, _DOMAIN_PERCENTILE)), _LOWEST_DOMAIN_LIMIT)
-    return Calibration(conformal_half_width(np.array(errors)), limit)
+    return calibrate(pd.concat(parts))
 
 
 def calibration_of(run: FittedRun) -> Calibration:
@@ -80,7 +96,7 @@ def calibration_of(run: FittedRun) -> Calibration:
         # Not `training_data`, which is empty for a model that learns nothing.
         X, _ = run.featurize(run.fit.train.inputs)
         y = run.fit.train.rows.loc[X.rows.index, "value"].to_numpy(float)
-        return workers.call(_calibrate, run, X, y, run.fit.plan.seed)
+        return workers.call(_cross_validate, run, X, y, run.fit.plan.seed)
 
     code = provenance.fingerprint(__name__).key
     return cache.remember(f"calibrations/{run.key}-{code}", compute)

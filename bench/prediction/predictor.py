@@ -14,7 +14,7 @@ from bench import workers
 from bench.chem.parse import parse_smiles
 from bench.chem.similarity import nearest, packed_fingerprints
 from bench.features import Features
-from bench.prediction.calibration import FEWEST_ROWS, calibration_of, scale_of
+from bench.prediction.calibration import FEWEST_ROWS, calibration_of
 from bench.prediction.inputs import as_inputs, molecules_of
 from bench.reading import ReadOptions, read_table
 from bench.runs.restore import FittedRun, restore
@@ -84,12 +84,13 @@ class Predictor:
         features, failures = self.run.featurize(inputs[faults == ""], keep=False)
         predicted = workers.call(_predict_each, self.run, features) if len(features) else None
         answers = pd.DataFrame(predicted).reindex(inputs.index)
-        reach = self.calibration.half_width * scale_of(answers)
+        answers = answers.assign(**self._neighbours(inputs.loc[faults == "", "smiles"]))
+        reach = self.calibration.half_width * self.calibration.scale(answers)
         answers = answers.reindex(columns=COLUMNS)
         for column, sign in (("lower", -1), ("upper", 1)):
             answers[column] = [float(f"{end:.9g}") for end in answers["prediction"] + sign * reach]
         answers["reason"] = answers["reason"].astype("str").fillna(failures).fillna(faults)
-        return answers.assign(**self._neighbours(inputs.loc[faults == "", "smiles"]))
+        return answers
 
     def _neighbours(self, smiles: "pd.Series[str]") -> dict[str, pd.Series]:
         similarity, position = nearest(packed_fingerprints(smiles), self._fingerprints)

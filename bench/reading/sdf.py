@@ -69,7 +69,8 @@ def read_sdf(text: str) -> Grid:
     text = re.sub(r"\r?\r?\n|\r", "\n", text)
     if "M  END" not in text:
         raise InputError("it holds no structure block.")
-    fields, drawn = [], []
+    fields: list[pd.DataFrame] = []
+    drawn: list[tuple[str, str, str]] = []
     with rdBase.BlockLogs():
         for batch in batches(filter(str.strip, _records(text)), width=100):
             fields.append(pd.DataFrame([dict(_FIELD.findall(r)) for r in batch], dtype="str"))

@@ -10,7 +10,7 @@ import pytest
 from bench import records
 from bench.cli import main
 from bench.prediction import predictor
-from bench.prediction.calibration import conformal_half_width
+from bench.prediction.calibration import calibrate
 from bench.prediction.inputs import as_inputs
 from bench.runs import launch
 from bench.runs.restore import restore
@@ -116,7 +116,18 @@ def test_a_small_set_gives_values_without_intervals(folder, measured, caplog):
 
 def test_the_half_width_is_the_conformal_quantile():
     errors = np.arange(1.0, 100) * (-1) ** np.arange(99)
-    assert 90 <= conformal_half_width(errors) <= 91  # the 90th of 99, or the next for safety
+    found = calibrate(pd.DataFrame({"measured": errors, "prediction": 0, "similarity": 0.5}))
+    assert 90 <= found.half_width <= 91  # the 90th of 99, or the next for safety
+
+
+def test_intervals_widen_where_unfamiliar_molecules_are_harder():
+    rng = np.random.default_rng(0)
+    similarity = rng.uniform(0.1, 0.9, 8000)
+    errors = rng.normal(0, 1.5 - similarity)
+    rows = pd.DataFrame({"measured": errors, "prediction": 0, "similarity": similarity})
+    found, fresh = calibrate(rows[:2000]), rows[2000:]
+    covered = fresh["measured"].abs() <= found.half_width * found.scale(fresh)
+    assert covered.groupby(fresh["similarity"] < 0.3).mean().between(0.87, 0.93).all()
 
 
 def test_the_five_commands_in_the_docs(folder, measured, capsys):
@@ -140,10 +151,10 @@ def test_a_molecule_that_fails_the_model_fails_alone_and_its_sd_sets_the_width(f
     Path("mine/picky_model.py").write_text(PICKY)
     Path("mine/model/picky.yaml").write_text("_target_: picky_model.Picky\n")
     outcome = run("made_up", "model=picky", config_dir=Path("mine"))
-    out = predict(outcome.run_id, "smiles\nCC\nCCI\nCCP\nCCCC\n")
+    out = predict(outcome.run_id, "smiles\nC(C)O\nCCI\nCCP\n[CH3][CH2]O\n")
     assert "no iodine" in out["reason"][1] and "no finite value" in out["reason"][2]
     widths = out["upper"] - out["lower"]
-    assert widths[3] == pytest.approx(2 * widths[0])
+    assert widths[3] == pytest.approx(11 / 5 * widths[0])  # the SD is the SMILES' length
 
 
 @pytest.mark.public_data
