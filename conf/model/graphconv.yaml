@@ -5,8 +5,8 @@ _target_: bench.baselines.models.graphconv.GraphConv
 requires: deep
 graph_conv_layers: [64, 64]
 dense_layer_size: 128
-dropout: 0.0
-batch_size: 100
+dropout: 0.1
+batch_size: 50
 learning_rate: 0.001
 epochs: 200
 patience: 10
