@@ -8,18 +8,16 @@ import pandas as pd
 
 from bench import workers
 from bench.analysis.study import sample
-from bench.chem.similarity import packed_fingerprints, tanimoto
 from bench.clustering.butina import butina_labels
 from bench.explain.examples import as_new_molecules
 from bench.explain.fragments import add_fragment_summary
-from bench.explain.mutations import MOST_MUTATIONS, mutants
+from bench.explain.mutations import MOST_MUTATIONS, close_mutants
 from bench.reports.drawing import Drawing
 from bench.reports.report import Report
 from bench.runs.restore import FittedRun
 
-_MUTANTS_OF_EXAMPLE, _MUTANTS_FOR_SUMMARY = 300, 40
+_MUTANTS_OF_EXAMPLE, _MUTANTS_FOR_SUMMARY = 200, 30
 _DRAWN_EACH_WAY = 2
-_COLUMNS = ["original", "smiles", "mutations", "similarity"]
 
 
 @dataclass(frozen=True)
@@ -40,15 +38,16 @@ def _predict(run: FittedRun, smiles: list[str]) -> tuple[pd.Series, dict[str, st
     return pd.Series(values, X.rows["smiles"], float), failures
 
 
+def _close_mutants(job: tuple[str, int, int]) -> pd.DataFrame:
+    return close_mutants(*job)
+
+
 def search(run: FittedRun, wanted: Mapping[str, int], seed: int) -> Search:
     """Predict up to so many mutants of each molecule."""
     originals, failures = _predict(run, list(wanted))
-    rows = []
-    for original in originals.index:
-        found = mutants(original, wanted[original], seed)
-        similarity = tanimoto(packed_fingerprints([original]), packed_fingerprints(found))[0]
-        rows += [(original, *pair, s) for pair, s in zip(found.items(), similarity, strict=True)]
-    tried = pd.DataFrame(rows, columns=_COLUMNS)
+    jobs = [(original, count, seed) for original, count in wanted.items()]
+    made = dict(zip(wanted, workers.spread(_close_mutants, jobs), strict=True))
+    tried = pd.concat(made, names=["original"]).reset_index(0).reset_index(drop=True)
     predictions, lost = _predict(run, list(tried["smiles"]))
     tried["prediction"] = predictions.reindex(tried["smiles"]).to_numpy()
     tried["change"] = tried["prediction"] - originals.reindex(tried["original"]).to_numpy()
@@ -66,7 +65,7 @@ def _closest_of_each_kind(found: pd.DataFrame) -> pd.DataFrame:
 def _add_example(
     report: Report, run: FittedRun, original: str, value: float, found: pd.DataFrame
 ) -> None:
-    drawings = [Drawing(original, f"Original: predicted {value:.4g} {run.record.task.unit}")]
+    drawings = [Drawing(original, "The molecule")]
     counts = []
     for word, side in (("raise", found["change"] > 0), ("lower", found["change"] < 0)):
         counts.append(f"{side.sum()} {word} it")
@@ -74,7 +73,9 @@ def _add_example(
             Drawing(row.smiles, f"{row.change:+.3g} (similarity {row.similarity:.2f})")
             for row in _closest_of_each_kind(found[side]).itertuples()
         ]
-    report.molecules(f"{original}: {' and '.join(counts)}.", drawings)
+    prediction = f"{value:.4g} {run.record.task.unit}".strip()
+    caption = f"{original} is predicted at {prediction}. Counterfactuals: {', '.join(counts)}."
+    report.molecules(caption, drawings)
 
 
 def add_counterfactuals(
@@ -106,6 +107,6 @@ def add_counterfactuals(
             report.text(f"{original}: SELFIES cannot write it, or its mutants have no features.")
     report.table("counterfactuals", "Every counterfactual.", found, shown=0)
     # The examples are mutated far more often, and would outvote the rest.
-    first = result.tried.groupby("original").head(_MUTANTS_FOR_SUMMARY).index
-    pairs = found[found["original"].isin(background) & found.index.isin(first)]
-    add_fragment_summary(report, pairs, len(background))
+    add_fragment_summary(
+        report, found[~found["original"].isin(examples)], len({*background} - {*examples})
+    )

@@ -37,9 +37,11 @@ def contrasting_family(rows: pd.DataFrame, seed: int) -> list[str]:
     rows = sample(rows, _SEARCHED, seed).sort_values("value", kind="stable")
     fingerprints = packed_fingerprints(rows["smiles"])
     similarity = tanimoto(fingerprints, fingerprints)
-    # Equal fingerprints mean stereoisomers or long homologues, which show little.
-    distinct = np.flatnonzero(similarity.argmax(axis=1) == np.arange(len(rows)))
-    similarity, rows = similarity[np.ix_(distinct, distinct)], rows.iloc[distinct]
+    # Stereoisomers and plain chains are alike too, but show little.
+    unique = similarity.argmax(axis=1) == np.arange(len(rows))
+    features = np.unpackbits(fingerprints.view(np.uint8), axis=1).sum(axis=1)
+    suited = np.flatnonzero(unique & (features >= np.median(features)))
+    similarity, rows = similarity[np.ix_(suited, suited)], rows.iloc[suited]
     families = np.argsort(-similarity, axis=1, kind="stable")[:, :_FAMILY]
     likeness = np.take_along_axis(similarity, families, axis=1).min(axis=1)
     best = np.argmax(likeness * rows["value"].to_numpy()[families].std(axis=1))

@@ -46,7 +46,8 @@ def add_fragment_summary(report: Report, pairs: pd.DataFrame, molecules: int) ->
     report.text(
         f"From {len(pairs):,} counterfactuals of a seeded sample of {molecules:,} training "
         "molecules, by RDKit's fragment counts. At +1, more of the fragment raised the prediction "
-        "in every pair; at −1 it always lowered it. The number of pairs is in brackets."
+        "in every pair; at −1 it always lowered it. The number of pairs is in brackets. "
+        f"Up to {_MOST_DRAWN} of the commonest fragments are drawn."
     )
     views = {
         " alone": "Pairs that differ in this fragment alone, as Conn et al. count them.",

@@ -71,9 +71,7 @@ def add_atom_maps(report: Report, run: FittedRun, smiles: list[str]) -> None:
 def add_embedding(report: Report, run: FittedRun, seed: int) -> None:
     report.section("Embedding")
     if not workers.call(_offers, run, "embed"):
-        return report.not_applicable(
-            "this model gives no learned embedding, as a graph convolution model does"
-        )
+        return report.not_applicable("this model offers no learned embedding")
     X, _ = run.training_data()
     if len(X) < 3:
         return report.not_applicable("two principal components need three molecules")

@@ -2,10 +2,12 @@
 
 import random
 
+import pandas as pd
 import selfies
 from rdkit import Chem
 
 from bench.chem.parse import parse_smiles
+from bench.chem.similarity import packed_fingerprints, tanimoto
 
 MOST_MUTATIONS = 3
 _ALPHABET = [
@@ -28,6 +30,7 @@ _UNSTABLE = [
 ]
 _TRIES_FOR_EACH = 10
 _SPELLINGS = 20
+_MADE_FOR_EACH_KEPT = 3
 
 
 def _unstable_groups(mol: Chem.Mol) -> list[int]:
@@ -76,3 +79,14 @@ def mutants(smiles: str, count: int, seed: int) -> dict[str, int]:
         if stable and len(Chem.GetMolFrags(mutant)) == parts:
             found[Chem.MolToSmiles(mutant)] = mutations
     return found
+
+
+def close_mutants(smiles: str, count: int, seed: int) -> pd.DataFrame:
+    """`smiles`, `mutations` and `similarity` of the `count` most similar among more mutants.
+
+    Most mutations inside a ring tear it open, and say little about the molecule.
+    """
+    found = mutants(smiles, _MADE_FOR_EACH_KEPT * count, seed)
+    table = pd.Series(found, dtype=int).rename_axis("smiles").reset_index(name="mutations")
+    table["similarity"] = tanimoto(packed_fingerprints([smiles]), packed_fingerprints(found))[0]
+    return table.nlargest(count, "similarity")

@@ -23,7 +23,8 @@ class Drawing:
         mol = parse_smiles(self.smiles)
         canvas = rdMolDraw2D.MolDraw2DSVG(*_SIZE)
         options = canvas.drawOptions()
-        options.padding = 0.08
+        options.padding = 0.05
+        options.fixedBondLength = 35  # at most: a large molecule still shrinks to fit
         colours = {}
         if self.weights is not None:
             options.useBWAtomPalette()  # a red oxygen would read as a weight

@@ -50,7 +50,6 @@ def test_grad_cam_finds_the_atoms_that_make_the_target(fitted, report):
     weights = atoms.groupby("smiles")["weight"]
     reddest, bluest = (atoms.loc[at, "element"] for at in (weights.idxmax(), weights.idxmin()))
     assert len(reddest) > 50
-    print((reddest == "Cl").mean(), (bluest == "O").mean(), len(reddest))
     assert (reddest == "Cl").mean() > 0.75  # by chance, about one in ten
     assert (bluest == "O").mean() > 0.75
 

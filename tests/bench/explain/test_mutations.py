@@ -43,7 +43,9 @@ def test_losing_a_fragment_counts_as_the_reverse_of_gaining_it():
 
 
 def test_the_default_molecules_are_alike_and_their_values_are_not():
-    phenols = {f"Oc1ccc({end})cc1": 3.0 * n for n, end in enumerate(["C", "F", "Cl", "Br", "I"])}
-    esters = {f"CCOC(=O)CC{end}": 20.0 for end in ["C", "F", "Cl", "Br", "I"]}
-    rows = pd.Series(esters | phenols).rename_axis("smiles").reset_index(name="value")
+    ends = ["C", "F", "Cl", "Br", "I"]
+    phenols = {f"Oc1ccc({end})cc1C(=O)NC": 3.0 * n for n, end in enumerate(ends)}
+    esters = {f"CCOC(=O)C(N)C1CCOC1C{end}": 20.0 for end in ends}
+    chains = {"C" * n + "O": -9.0 * n for n in range(1, 11)}
+    rows = pd.Series(esters | phenols | chains).rename_axis("smiles").reset_index(name="value")
     assert contrasting_family(rows, 0) == list(phenols)
