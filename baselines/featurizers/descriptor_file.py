@@ -1,6 +1,5 @@
 """Descriptors that were computed elsewhere, joined to the rows by id."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from bench.errors import InputError
 from bench.reading import ReadOptions, Table, read_table
 from bench.reading.header import name_key
 
-log = logging.getLogger(__name__)
 # A file that began as an export, or as a paper's table, still holds what is to be predicted.
 _LABEL_NAMES = ("value", "sd", "prediction", "target", "label", "solubility", "logS", "log S")
 
@@ -35,10 +33,8 @@ class DescriptorFile(Lookup):
     def _descriptors(self, table: Table) -> pd.DataFrame:
         ignored = {table.column(str(name)) for name in self.ignore}
         numeric = [column for column in table.numeric_columns() if column not in ignored]
-        labels = [c for c in numeric if name_key(c) in map(name_key, _LABEL_NAMES)]
-        if labels:
-            log.info("  %s: %s left out, as a label", self.path.name, ", ".join(labels))
-        found = {column: table.numbers(column) for column in numeric if column not in labels}
+        labels = set(map(name_key, _LABEL_NAMES))
+        found = {c: table.numbers(c) for c in numeric if name_key(c) not in labels}
         if not found:
             raise InputError(f"{self.path} has no numeric column of descriptors.")
         return pd.DataFrame(found).dropna(how="all")
@@ -58,6 +54,7 @@ class DescriptorFile(Lookup):
             same = loose_keys(drawn).to_numpy() == loose_keys(rows["smiles"][ids]).to_numpy()
             ids = ids[same | (drawn == "")]
         ids = ids[~pd.concat([ids, descriptors.loc[ids.index]], axis=1).duplicated()]
-        for row, id_ in ids[ids.duplicated()].items():
+        if not ids.is_unique:
+            row, id_ = next(ids[ids.duplicated()].items())
             raise InputError(f"{self.path}, row {row}: the id {id_!r} recurs with other values.")
         return descriptors.loc[ids.index].set_index(ids)

@@ -12,6 +12,7 @@ from bench.clustering.ward import check_memory, ward_labels
 from bench.errors import InputError
 
 log = logging.getLogger(__name__)
+Method = Literal["butina", "ward", "low_bias"]
 _PROBLEMS_LOGGED = 5
 
 
@@ -23,9 +24,7 @@ def _problem(smiles: str) -> str:
     return ""
 
 
-def cluster_table(
-    molecules: pd.DataFrame, method: Literal["butina", "ward", "low_bias"], **settings: Any
-) -> pd.DataFrame:
+def cluster_table(molecules: pd.DataFrame, method: Method, **settings: Any) -> pd.DataFrame:
     """`id`, `smiles`, `cluster`, for `low_bias` also `split`, and `problem`.
 
     `molecules` is what `bench.reading.Table.molecules` gives. `settings` go to the method.

@@ -34,14 +34,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from bench.clustering.table import cluster_table
+    from bench.clustering.table import Method, cluster_table
 
     given = {name: value for name in _NEEDS if (value := getattr(args, name)) is not None}
     in_force = {f"--method {args.method}", "--low-bias" if args.low_bias else ""}
     for name in given:
         if _NEEDS[name] not in in_force:
             raise InputError(f"--{name.replace('_', '-')} needs {_NEEDS[name]}.")
-    method = "low_bias" if given.pop("low_bias", False) else args.method
+    method: Method = "low_bias" if given.pop("low_bias", False) else args.method
     check_output(args.out, args.file)
     table = read_table(args.file, ReadOptions.from_arguments(args))
     write_csv(cluster_table(table.molecules(), method, **given), args.out)
