@@ -28,6 +28,7 @@ Widths = Annotated[Sequence[Count], Field(min_length=1)]
 _SECONDS_BETWEEN_LOG_LINES = 30
 _STEPS_BETWEEN_SNAPSHOTS = 10
 _AVERAGING_POWER = 8  # the average then leans on about the last tenth of the training so far
+_LEAST_PATIENCE = 40  # in steps: an epoch of a small training set is only one or two
 _HOPELESS_ERROR = 100  # in standard deviations of the labels
 
 
@@ -111,6 +112,7 @@ class NeuralModel(Model):
         held, kept = np.split(random.permutation(len(X)), [n_held])
         validation = list(self.batches(X[held]))
         trainer = Trainer(self, self.encode(X[kept]), targets[kept])
+        patience = max(self.patience, math.ceil(_LEAST_PATIENCE / trainer.steps_in_epoch))
         best_error, best_epoch, logged = math.inf, 0, time.monotonic()
         bests: list[float] = []
         for epoch in range(1, self.epochs + 1):
@@ -127,10 +129,7 @@ class NeuralModel(Model):
             if self.on_epoch:
                 self.on_epoch(epoch, error * self.scale_)
             bests.append(best_error)
-            if (
-                epoch > self.patience
-                and best_error >= (1 - self.min_gain) * bests[-1 - self.patience]
-            ):
+            if epoch > patience and best_error >= (1 - self.min_gain) * bests[-1 - patience]:
                 break
         if best_error > _HOPELESS_ERROR:
             raise _diverged(f"its best validation RMSE was {best_error * self.scale_:.3g}")
@@ -151,6 +150,7 @@ class Trainer:
 
     def __init__(self, model: NeuralModel, items: Array, targets: Array) -> None:
         self.model, self.items, self.targets = model, items, targets
+        self.steps_in_epoch = math.ceil(len(items) / model.batch_size)
         self.network = model.new_network()
         example = model.collate(items[:1])
         self.network(example)
@@ -185,10 +185,10 @@ class Trainer:
 
     def run_epoch(self, random: np.random.Generator) -> None:
         # Batches of nearly equal size: a last one of a few rows would upset batch normalisation.
-        count = math.ceil(len(self.items) / self.model.batch_size)
-        for number, rows in enumerate(np.array_split(random.permutation(len(self.items)), count)):
+        batches = np.array_split(random.permutation(len(self.items)), self.steps_in_epoch)
+        for steps_done, rows in enumerate(batches, 1):
             self.step(self.model.collate(self.items[rows]), self.targets[rows])
-            if (count - 1 - number) % _STEPS_BETWEEN_SNAPSHOTS == 0:
+            if (len(batches) - steps_done) % _STEPS_BETWEEN_SNAPSHOTS == 0:
                 self._update_average()
 
     def _update_average(self) -> None:

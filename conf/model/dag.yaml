@@ -1,0 +1,12 @@
+# DeepChem's DAG network. Conn et al. used its defaults, so there is no grid.
+defaults:
+  - override /featurizer@_global_.featurizer: graph
+_target_: bench.baselines.models.dag.DAG
+requires: deep
+max_atoms: 50
+n_graph_feat: 30
+n_hidden: 100
+batch_size: 100
+learning_rate: 0.001
+epochs: 200
+patience: 10
