@@ -29,7 +29,7 @@ def register_user_tasks() -> None:
 
 def build(config: Config, **arguments: Any) -> Any:
     """Call a config's `_target_`. Its errors come out as they are, not wrapped in Hydra's."""
-    call = {key: value for key, value in config.items() if key != "requires"}
+    call = {key: value for key, value in config.items() if key not in ("requires", "only_for")}
     try:
         return hydra.utils.instantiate(call, _convert_="all", **arguments)
     except InstantiationException as error:
@@ -104,6 +104,12 @@ def check_pairing(task: Config, train: Config) -> None:
             f"{train['name']} is a training set for {' and '.join(train['tasks'])}, "
             f"not for {task['name']}"
         )
+
+
+def check_scope(name: str, model: Config, task: Config) -> None:
+    """A recipe that learns from other data may have seen another task's test labels."""
+    if task["name"] not in model.get("only_for", [task["name"]]):
+        raise Unsuitable(f"{name} is only for {' and '.join(model['only_for'])}")
 
 
 def _dataset(config: Config) -> Dataset:

@@ -56,6 +56,7 @@ def run_job(config: DictConfig, hydra: Any) -> Outcome:
     name = f"{recipe.config['task']['name']}: {recipe.name}"
     try:
         catalog.check_pairing(recipe.config["task"], recipe.config["train"])
+        catalog.check_scope(recipe.model_name, recipe.estimator, recipe.config["task"])
         log.info("%s%s", name, "" if config.resample is None else f", resample {config.resample}")
         done = execute(recipe, results, config.resample)
     except Unsuitable as error:

@@ -23,7 +23,15 @@ AWKWARD = [
 ]
 
 
-@pytest.mark.parametrize("name", catalog.names("model"))
+# A recipe for particular tasks is a setting of one of these, with features that only they have.
+MODELS = [
+    name
+    for name in catalog.names("model")
+    if "only_for" not in catalog.compose([f"model={name}"]).model
+]
+
+
+@pytest.mark.parametrize("name", MODELS)
 def test_model_conforms(name, monkeypatch):
     monkeypatch.syspath_prepend(TOY)
     config = catalog.compose(["task=toy", f"model={name}"], TOY)

@@ -26,6 +26,7 @@ def test_a_sweep_skips_nonsense_survives_a_failure_and_ends_with_a_summary(toy):
     [
         (["model=rf", "featurizer=graph"], "rf takes fingerprint or table features"),
         (["model=gse"], "no melting point is supplied"),
+        (["+model.only_for=[melting_open]"], "noisy is only for melting_open"),
     ],
 )
 def test_a_pairing_that_makes_no_sense_is_skipped(toy, words, reason):
