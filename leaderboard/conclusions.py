@@ -8,7 +8,7 @@ from bench.statistics import Difference, paired_difference
 
 from .entries import Entry, grouped
 from .evidence import Evidence
-from .published import closest_to_paper, runs_of
+from .published import COMBOS, closest_to_paper, runs_of
 
 _CHALLENGE = ("solubility_tight", "solubility_loose")
 _MELTING = ("melting_point",)
@@ -94,14 +94,24 @@ CLAIMS = [
         "With it less without it, on BradBerg",
         True,
         _MELTING,
-        _on_bradberg("rf", ("ecfp+solv", "ecfp"), ("coulomb+solv", "coulomb")),
+        _on_bradberg("rf", *((f"{f}+solv", f) for f in ("ecfp", "coulomb", "coulomb_dft"))),
     ),
     Claim(
         "3D and quantum features add 1 to 2 K (Sivaraman)",
-        "The Gaussian process on `combo` less the same on its 2D part alone, on BradBerg",
+        "The Gaussian process with them less the same with its 2D features alone, on BradBerg",
         True,
         _MELTING,
-        _on_bradberg("gpr", ("combo", "molan+ecfp_counts")),
+        _on_bradberg("gpr", *zip(COMBOS, ("molan+ecfp_counts", "molan", "molan"), strict=True)),
+    ),
+    Claim(
+        "With those features, the Gaussian process beats the graph network by 1 to 2 K (Sivaraman)",
+        "The Gaussian process less the GCN, on one training set",
+        True,
+        _MELTING,
+        [
+            ([Cell(train, combo, "gpr") for combo in COMBOS], [Cell(train, "graph", "gcn")])
+            for train in ("butina_0.6", "all", "ochem", "enamine", "bradberg")
+        ],
     ),
 ]
 

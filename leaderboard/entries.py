@@ -1,5 +1,6 @@
 """Records as entries of a board: the user's own, merged with the committed reference."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from bench.errors import InputError
 from bench.records import RECORD, read_record, record_folders
 from bench.schema import Record, Run
 
+log = logging.getLogger(__name__)
 REFERENCE = Path(__file__).parent / "reference"
 DEFAULT_RESULTS = Path("results")
 SETTING_GROUPS = ("model", "featurizer", "search", "protocol")
@@ -65,7 +67,8 @@ class Entry:
     @property
     def split(self) -> DataRef | None:
         """The training set that goes with the entry's test set and its training mean."""
-        return self.record.train or (self.record.declaration and self.record.declaration.split)
+        declared = self.record.declaration
+        return self.record.train or (declared.split if declared else None)
 
     @property
     def train_label(self) -> str:
@@ -164,5 +167,8 @@ def folders_in(results: Path | None) -> list[Path]:
 
 def load_entries(results: Path | None = None, *, reference: bool = False) -> list[Entry]:
     """The user's records, and the reference records too if asked. Each id comes once."""
+    if reference and results and not results.exists():
+        log.warning("There is no results folder %s: showing the reference alone.", results)
+        results = REFERENCE
     folders = [*folders_in(results), *(record_folders(REFERENCE) if reference else [])]
     return list({entry.id: entry for entry in map(Entry.read, folders)}.values())

@@ -1,6 +1,7 @@
 """The measurements and predictions behind records, where they can be had."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -32,6 +33,7 @@ class Evidence:
         self.scores_only = scores_only
         self._loaded: dict[tuple[str | None, ...], Any] = {}
         self._tests: dict[tuple[str, str], tuple[TaskInfo, Dataset]] = {}  # by task and content
+        self._paired: dict[Entry, pd.DataFrame] = {}
 
     def _once(self, key: tuple[str | None, ...], load: Callable[[], T]) -> T:
         if self.scores_only:
@@ -47,11 +49,11 @@ class Evidence:
         return found  # type: ignore[no-any-return]
 
     def _test(self, entry: Entry) -> tuple[TaskInfo, Dataset]:
-        task, train = entry.record.task.name, entry.split and entry.split.name
+        task, train = entry.record.task.name, entry.split.name if entry.split else None
 
         def load() -> None:
             info, test = catalog.load_test(task, train)
-            self._tests[task, test.ref.hash] = info, test
+            self._tests[task, test.ref.hash] = info, replace(test, rows=test.rows.sort_index())
 
         wanted = (task, entry.record.test.hash)
         if wanted not in self._tests:
@@ -65,6 +67,7 @@ class Evidence:
         return self._test(entry)[0]
 
     def test(self, entry: Entry) -> Dataset:
+        """With its rows in the order of their ids."""
         return self._test(entry)[1]
 
     def train(self, entry: Entry) -> Dataset:
@@ -92,11 +95,14 @@ class Evidence:
 
     def paired(self, entry: Entry) -> pd.DataFrame:
         """`value`, `prediction` and any `std`, in the order of the ids."""
-        test = self.test(entry)
-        try:
-            return join(self.predictions(entry), test)
-        except (InputError, ValueError) as error:
-            raise InputError(f"{entry.id}: {error}") from error
+        if entry not in self._paired:
+            test = self.test(entry)
+            try:
+                # One index serves all entries, which halves what they hold in memory.
+                self._paired[entry] = join(self.predictions(entry), test).set_axis(test.rows.index)
+            except (InputError, ValueError) as error:
+                raise InputError(f"{entry.id}: {error}") from error
+        return self._paired[entry]
 
     def errors(self, entries: list[Entry]) -> Array:
         """Predicted minus measured: a row for each of these entries, which share a test set."""

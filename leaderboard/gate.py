@@ -167,7 +167,8 @@ def check(
 
         expected &= {recipe.pairing_key for recipe in recipes(suite or DEFAULT_SUITE)}
 
-    cells, runs = [], []
+    cells: list[Cell] = []
+    runs: list[Entry] = []
     for folder in folders_in(results):
         try:
             runs += filter(None, [_sound_run(folder)])

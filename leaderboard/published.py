@@ -1,7 +1,7 @@
 """The figures printed in the two papers, and the run of ours that stands beside each."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from statistics import fmean
@@ -17,6 +17,8 @@ CITATIONS = {
     "Conn 2023": "Conn et al. 2023, J. Chem. Inf. Model. 63:1099",
     "Sivaraman 2020": "Sivaraman et al. 2020, Mach. Learn.: Sci. Technol. 1:025015",
 }
+# MOLAN defines its best features in two ways: in its section 3.5, and in its appendix.
+COMBOS = ("combo", "molan+dft", "molan+props")
 # MOLAN's GPR† row is trained, as well as tested, on this subset alone.
 _TRAINED_ON_SUBSET = "drug_like"
 _PARTS = {
@@ -102,13 +104,12 @@ class Figure(BaseModel, frozen=True):
         values = [getattr(scores, metric or self.metric) for scores in self.scores_of(entry)]
         return fmean(values) if values and None not in values else None
 
-    def reproduction(self, entries: Iterable[Entry]) -> Entry | None:
-        runs = runs_of(entries, self.task, self.train, self.featurizer, self.model)
-        return closest_to_paper(
-            entry
-            for entry in runs
-            if self._trained_alike(entry) and self.score_of(entry) is not None
-        )
+    def reproduction(self, entries: Sequence[Entry]) -> Entry | None:
+        for featurizer in COMBOS if self.featurizer in COMBOS else [self.featurizer]:
+            runs = runs_of(entries, self.task, self.train, featurizer, self.model)
+            if alike := [run for run in runs if self._trained_alike(run) and self.scores_of(run)]:
+                return closest_to_paper(alike)
+        return None
 
     def _trained_alike(self, entry: Entry) -> bool:
         bounds: Any = entry.run.config.get("train_range")

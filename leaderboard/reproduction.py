@@ -28,7 +28,7 @@ def _figure_row(figure: Figure, entries: Sequence[Entry]) -> list[str]:
         *(*printed, f"{error:.2f}", f"{error - figure.error:+z.2f}"),
         f"{bounds[0]:.2f} to {bounds[1]:.2f}" if bounds else wording.ABSENT,
         *(f"{figure.r2:.2f}", wording.number(figure.score_of(ours, "r2"), task, "r2")),
-        ours.run.budget,
+        f"{wording.short_name(ours.record)}; {wording.run_details(ours.record)}",
     ]
 
 

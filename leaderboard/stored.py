@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Literal, Self
 
 import numpy as np
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from bench import cache
+from bench.errors import InputError
 from bench.features import Array
 from bench.provenance import fingerprint
 from bench.statistics import Difference, against_best
@@ -46,7 +47,7 @@ def compute_similarity(entry: Entry, evidence: Evidence) -> list[int]:
     def compute() -> list[int]:
         from bench.chem.similarity import nearest, packed_fingerprints
 
-        sides = evidence.test(entry).rows.sort_index(), evidence.train(entry).rows
+        sides = evidence.test(entry).rows, evidence.train(entry).rows
         best, _ = nearest(*(packed_fingerprints(rows["smiles"]) for rows in sides))
         return [int(value) for value in 100 * best + 1e-9]
 
@@ -62,7 +63,10 @@ class Stored(BaseModel):
     @classmethod
     def read(cls, reference: Path) -> Self:
         path = reference / FILE
-        return cls.model_validate_json(path.read_bytes()) if path.exists() else cls()
+        try:
+            return cls.model_validate_json(path.read_bytes()) if path.exists() else cls()
+        except ValidationError as error:
+            raise InputError(f"{path} is damaged, or of another release: {error}") from error
 
     def write(self, reference: Path) -> None:
         with whole_file(reference / FILE) as draft:

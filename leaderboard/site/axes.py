@@ -56,7 +56,7 @@ class Axis:
 
     @classmethod
     def decades(cls, label: str, values: Any) -> "Axis":
-        powers = range(math.floor(np.log10(min(values))), math.floor(np.log10(max(values))) + 2)
+        powers = range(math.floor(np.log10(min(values) / 2)), math.floor(np.log10(max(values))) + 2)
         return cls(label, tuple(10.0**power for power in powers), log=True)
 
     def percent(self, value: float) -> float:
@@ -74,7 +74,7 @@ class Frame:
     def place(self, x: Any, y: Any) -> Array:
         """The SVG coordinates of these data points, one row each."""
         points = self._transform.transform(np.column_stack([x, y]))
-        return np.round(points * [1, -1] + [0, self.height], 1)
+        return np.asarray(points * [1, -1] + [0, self.height]).round(1)
 
 
 @lru_cache(maxsize=256)
@@ -101,4 +101,4 @@ def frame(x: Axis, y: Axis, height: int = 320, *, diagonal: bool = False) -> Fra
     body = re.sub(r'(?<=<g) id="[^"]*"|font(-family|-size)?: [^;"]*;? ?', "", body)
     for name, colour in _COLOURS.items():
         body = body.replace(colour, f"var(--{name})")
-    return Frame(Markup(re.sub(r"\s+", " ", body)), height, axes.transData.frozen())
+    return Frame(Markup(re.sub(r"\s+", " ", body)), height, axes.transData)

@@ -54,11 +54,10 @@ def by_similarity(paired: pd.DataFrame, similarity: Array, task: TaskInfo) -> li
 
 
 class Molecules:
-    """A test set in the order of its ids, as the pages show it."""
+    """A test set as the pages show it."""
 
     def __init__(self, test: Dataset) -> None:
-        rows = test.rows.sort_index()
-        ids = rows.index.to_series()
+        rows, ids = test.rows, test.rows.index.to_series()
         self.names: list[str] = rows.get("name", ids).replace("", None).fillna(ids).tolist()
         self.smiles: list[str] = rows["smiles"].tolist()
         self.measured: list[float] = rows["value"].round(6).tolist()

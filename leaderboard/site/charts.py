@@ -23,8 +23,7 @@ _QUICKEST = 0.01  # seconds; a logarithmic axis has no zero
 
 @dataclass(frozen=True)
 class Mark:
-    x: float
-    y: float
+    at: Array  # x and y
     title: str
     entry: Entry | None = None
     series: int = 0
@@ -62,16 +61,16 @@ def _steps_down(points: Array) -> str:
 
 def _labelled(marks: Sequence[Mark]) -> list[Mark]:
     """Each mark gets its model's name above it, the best first, where there is room."""
-    boxes = [(mark.x, mark.y, _LETTER) for mark in marks]  # centre, and half the width
+    boxes = [(*mark.at, _LETTER) for mark in marks]  # centre, and half the width
     labelled = []
     for mark in marks:
         name = (mark.entry and mark.entry.record.model) or ""
-        y, reach = mark.y - _LINE, len(name) * _LETTER / 2
-        covers = any(abs(mark.x - u) < reach + r and abs(y - v) < _LINE - 1 for u, v, r in boxes)
-        if covers or mark.x + reach > WIDTH:
+        x, y, reach = mark.at[0], mark.at[1] - _LINE, len(name) * _LETTER / 2
+        covers = any(abs(x - u) < reach + r and abs(y - v) < _LINE - 1 for u, v, r in boxes)
+        if covers or x + reach > WIDTH:
             name = ""
         else:
-            boxes.append((mark.x, y, reach))
+            boxes.append((x, y, reach))
         labelled.append(replace(mark, label=name))
     return labelled
 
@@ -93,7 +92,7 @@ def validation_against_test(runs: Sequence[Entry], labels: Sequence[str]) -> Cha
             f"{entry.record.name}: validation {wording.number(mean, task)}, "
             f"test {wording.number(entry.error, task)}"
         )
-        marks.append(Mark(*centre, title, entry, legend[entry.train_label], (left[0], right[0])))
+        marks.append(Mark(centre, title, entry, legend[entry.train_label], (left[0], right[0])))
     return Chart(drawn, _labelled(marks), legend=legend)
 
 
@@ -109,7 +108,7 @@ def accuracy_against_cost(runs: Sequence[Entry], labels: Sequence[str]) -> Chart
     for entry, point in zip(runs, points, strict=True):
         cost = wording.duration(entry.run.cpu_seconds)
         title = f"{entry.record.name}: {wording.number(entry.error, task)} in {cost}"
-        marks.append(Mark(*point, title, entry, legend[entry.train_label]))
+        marks.append(Mark(point, title, entry, legend[entry.train_label]))
     return Chart(drawn, _labelled(marks), _steps_down(points), legend)
 
 
@@ -134,6 +133,6 @@ def search_history(entry: Entry) -> Chart | None:
     points, marks = drawn.place(numbers, errors), []
     for trial, point in zip(trials, points, strict=True):
         title = f"{wording.number(trial.rmse, task)}: {wording.settings(trial.params)}"
-        marks.append(Mark(*point, title, hollow=trial.state != "complete"))
+        marks.append(Mark(point, title, hollow=trial.state != "complete"))
     complete = points[[not mark.hollow for mark in marks]]
     return Chart(drawn, marks, _steps_down(complete) if len(complete) else "")

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bench.features import Array
 from bench.scoring import Scores
 from bench.statistics import Difference, Tukey, repeated_measures
 
@@ -49,7 +50,7 @@ class Resampled:
     """Runs that held out the same training rows, by their mean validation error."""
 
     runs: list[Entry]
-    errors: np.ndarray
+    errors: Array
     test: Tukey | None  # None for a run that has no partner
 
 
