@@ -1,7 +1,9 @@
 """Sparse Gaussian process regression, for sets whose exact factor would not fit in memory."""
 
+from typing import Self
+
 from bench.errors import InputError
-from bench.features import Array
+from bench.features import Array, Features
 
 from .gaussian.cholesky import TILE
 from .gaussian.kernel import Kernel
@@ -25,9 +27,12 @@ class SparseGPR(GPR):
         super().__init__(steps, batch_size, noise_by_source, robust, random_state)
         self.inducing = inducing
 
-    def _condition(self, kernel: Kernel, points: Points, y: Array, noise: Array) -> Posterior:
+    def fit(self, X: Features, y: Array) -> Self:
         if self.inducing < 1:
             raise InputError("A sparse Gaussian process needs at least one inducing molecule.")
+        return super().fit(X, y)
+
+    def _condition(self, kernel: Kernel, points: Points, y: Array, noise: Array) -> Posterior:
         # From the far end of the shuffle, so that calibration meets ordinary rows.
         inducing = self._shuffled(len(y))[-self.inducing :]
         return Sparse(kernel, points, y, noise, points[inducing])

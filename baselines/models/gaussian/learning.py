@@ -47,7 +47,7 @@ def _first_guess(points: Points) -> Kernel:
     return Kernel(np.full(factors, 0.6), np.full(factors, 0.6), lengthscales)
 
 
-def _factors(kernel: Kernel, points: Points) -> list[tuple[Any, Any]]:
+def gpflow_factors(kernel: Kernel, points: Points) -> list[tuple[Any, Any]]:
     """GPflow's constant and similarity for each part, on the parts laid side by side."""
     factors, start = [], 0
     for part, offset, variance in zip(points.parts, kernel.offsets, kernel.variances, strict=True):
@@ -58,6 +58,10 @@ def _factors(kernel: Kernel, points: Points) -> list[tuple[Any, Any]]:
             similarity = MinMax(variance, active_dims=columns)
         factors.append((gpflow.kernels.Constant(offset), similarity))
     return factors
+
+
+def product(factors: list[tuple[Any, Any]]) -> Any:
+    return gpflow.kernels.Product([constant + similarity for constant, similarity in factors])
 
 
 def _scatter(parameter: Any, spread: float) -> Any:
@@ -73,11 +77,11 @@ def learn(
     It runs eagerly: TensorFlow never frees all of a traced graph, so memory would grow by the fit.
     """
     with gpflow.config.as_context(gpflow.config.Config(positive_bijector="exp")):
-        factors = _factors(_first_guess(points), points)
+        factors = gpflow_factors(_first_guess(points), points)
         noise = NoiseBySource(sources.max() + 1)
     model = gpflow.models.GPR(
         (np.zeros((1, 1)), np.zeros((1, 1))),
-        gpflow.kernels.Product([constant + similarity for constant, similarity in factors]),
+        product(factors),
         likelihood=gpflow.likelihoods.Gaussian(noise),
     )
     lengthscales = factors[0][1].lengthscales if is_table(points.parts[0]) else None

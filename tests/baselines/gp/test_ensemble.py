@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import LinearRegression
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+from bench.baselines.models.ensemble import Ensemble, convex_weights
+from bench.baselines.models.forest import ExtraTrees
+from bench.contracts import Diverged, Model
+from bench.errors import InputError, Unsuitable
+from bench.features import Features
+
+
+class Spy(Model):
+    fitted_on = []  # noqa: RUF012
+
+    def __init__(self, answer=0.0):
+        self.answer = answer
+
+    def fit(self, X, y):
+        self.fitted_on.append(len(X))
+        return self
+
+    def predict(self, X):
+        return np.full(len(X), self.answer)
+
+
+class ClosedForm(Spy):
+    def leave_one_out(self, positions):
+        return np.zeros(len(positions))
+
+
+def test_weights_are_the_best_convex_ones():
+    errors = np.random.default_rng(0).normal(size=(200, 2)) * [1, 2] + 0.3
+    shares = np.linspace(0, 1, 1001)
+    best = shares[np.square(errors @ [shares, 1 - shares]).sum(axis=0).argmin()]
+    np.testing.assert_allclose(convex_weights(errors), [best, 1 - best], atol=1e-3)
+    assert convex_weights(errors[:, :1] * [1, 2]).tolist() == [1, 0]
+    assert convex_weights(0 * errors).sum() == 1
+
+
+def test_a_member_that_memorises_earns_no_weight(synthetic):
+    X, _, _ = synthetic(300)
+    y = X.matrix()[:, 0] + np.random.default_rng(1).normal(0, 0.3, 300)
+    members = {"line": {"model": LinearRegression()}, "echo": {"model": KNeighborsRegressor(1)}}
+    assert Ensemble(members).fit(X, y).notes_["weights"]["echo"] < 0.1
+
+
+def test_members_on_their_own_blocks_add_up(synthetic):
+    X, y, _ = synthetic(600)
+    members = {
+        block: {"model": LinearRegression(), "features": [block]} for block in ("table", "counts")
+    }
+    model = Ensemble(members).fit(X, y)
+    alone = {name: LinearRegression().fit(X.named([name]).matrix(), y) for name in members}
+    expected = sum(
+        model.weights_[name] * line.predict(X.named([name]).matrix())
+        for name, line in alone.items()
+    )
+    np.testing.assert_allclose(model.predict(X), expected, atol=1e-4)
+    assert 0 < model.weights_["counts"] < model.weights_["table"]
+
+
+@pytest.mark.parametrize(
+    ("member", "max_held_out", "sizes"),
+    [(Spy(), 2000, [100] + [80] * 5), (Spy(), 30, [100, 80, 80]), (ClosedForm(), 2000, [100])],
+)
+def test_fits_no_more_than_it_needs(synthetic, member, max_held_out, sizes):
+    Spy.fitted_on.clear()
+    Ensemble({"spy": {"model": member}}, max_held_out=max_held_out).fit(*synthetic(100)[:2])
+    assert Spy.fitted_on == sizes
+
+
+def test_seed_and_threads_reach_the_members(synthetic):
+    for member, inside in ((ExtraTrees(3), ""), (DecisionTreeRegressor(), "estimator__")):
+        model = Ensemble({"one": {"model": member}}).set_params(random_state=7, n_jobs=2)
+        parameters = model.fit(*synthetic(20)[:2]).fitted_["one"].get_params()
+        assert parameters[f"{inside}random_state"] == 7
+        assert parameters.get("n_jobs", 2) == 2
+
+
+def test_aims_at_what_a_trusted_source_would_measure(synthetic):
+    X, _, _ = synthetic(400)
+    truth, trusted = X.matrix()[:, 0].astype(float), np.arange(400) < 40
+    members = {"line": {"model": LinearRegression()}, "mean": {"model": DummyRegressor()}}
+    model = Ensemble(members, aim_at_trusted=True)
+    model.fit(Features(X.rows.assign(trusted=trusted), X.blocks), truth + ~trusted)
+    np.testing.assert_allclose(model.predict(X), truth, atol=1e-4)
+    assert model.notes_["held_out"] == 40
+    with pytest.raises(Unsuitable, match="trusted"):
+        model.fit(X, truth)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"members": {}}, "needs `members`"),
+        ({"members": {"a": Spy()}}, "must hold `model`"),
+        ({"members": {"a": {"model": Spy(), "feature": ["table"]}}}, "may hold `features`"),
+        ({"members": {"a": {"model": Spy(), "features": ["tabel"]}}}, "Did you mean table"),
+        ({"members": {"a": {"model": Spy()}}, "folds": 1}, "2 folds"),
+    ],
+)
+def test_refuses_a_faulty_recipe(synthetic, settings, message):
+    with pytest.raises(InputError, match=message):
+        Ensemble(**settings).fit(*synthetic(10)[:2])
+
+
+def test_names_the_member_that_diverged(synthetic):
+    with pytest.raises(Diverged, match="wild"):
+        Ensemble({"wild": {"model": Spy(np.nan)}}).fit(*synthetic(10)[:2])
