@@ -109,9 +109,10 @@ def _draw_errors(report: Report, study: Study, name: str, table: pd.DataFrame) -
     with report.figure(f"{name}-errors", caption, f"{name}-clusters") as axes:
         axes.vlines(table["SD"], table["MAE low"], table["MAE high"], color=COLOURS[0])
         axes.scatter(table["SD"], table["forest MAE"])
-        for cluster, row in table.iterrows():
+        for place, (cluster, row) in enumerate(table.sort_values("SD").iterrows()):
             point = (row["SD"], row["forest MAE"])
-            axes.annotate(str(cluster), point, xytext=(5, 3), textcoords="offset points")
+            aside = (5 if place % 2 else -11, 3)  # neighbours' labels go to opposite sides
+            axes.annotate(str(cluster), point, xytext=aside, textcoords="offset points")
         axes.set_xlabel(with_unit("SD of the cluster's values", study.task))
         axes.set_ylabel(with_unit("Forest's MAE", study.task))
         axes.margins(0.1)

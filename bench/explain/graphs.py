@@ -92,7 +92,7 @@ def add_embedding(report: Report, run: FittedRun, seed: int) -> None:
     caption = "Coloured by Ward cluster of the structures. A number marks each cluster's centre."
     with report.figure("embedding-clusters", caption, "embedding", 4.4) as axes:
         axes.scatter(x, y, size, np.take(COLOURS, table["cluster"] - 1), linewidths=0, alpha=0.6)
-        for cluster, centre in table.groupby("cluster")[["pca_1", "pca_2"]].mean().iterrows():
+        for cluster, (left, up) in table.groupby("cluster")[["pca_1", "pca_2"]].mean().iterrows():
             ring = {"boxstyle": "circle", "fc": "white", "ec": COLOURS[cluster - 1], "lw": 2.5}
-            axes.text(*centre, str(cluster), ha="center", va="center", size=9, bbox=ring)
+            axes.text(left, up, str(cluster), ha="center", va="center", size=9, bbox=ring)
         principal_axes(axes, variance)

@@ -57,7 +57,7 @@ def hold_out(run: FittedRun, targets: Sequence[Target], seed: int) -> HeldOut | 
     def fit(size: int, kept: Array, held: Array) -> Array:
         arguments = (kept[:size].tolist(), held.tolist(), targets if size == largest else [], seed)
         name = f"explain/{cache.digest(run.key, code, arguments)[:24]}"
-        return cache.remember(name, lambda: workers.call(_residuals, run, *arguments))
+        return np.asarray(cache.remember(name, lambda: workers.call(_residuals, run, *arguments)))
 
     found = {}
     for size in tqdm([*sizes, largest], "Refitting", unit="size", disable=None):

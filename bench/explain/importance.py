@@ -19,7 +19,7 @@ _DRAWN = 15
 def gini_importance(run: FittedRun) -> pd.DataFrame | None:
     model, columns = run.model(), run.training_data()[0].columns
     # A plain scikit-learn estimator lies inside the harness's adapter.
-    owners = (model, getattr(model, "estimator", None))
+    owners = (model, getattr(model, "estimator", model))
     found = [each.feature_importances_ for each in owners if hasattr(each, "feature_importances_")]
     if not found or len(found[0]) != len(columns):
         return None

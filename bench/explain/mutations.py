@@ -59,7 +59,8 @@ def mutants(smiles: str, count: int, seed: int) -> dict[str, int]:
     except selfies.EncoderError:
         return {}
     unstable, parts = _unstable_groups(mol), len(Chem.GetMolFrags(mol))
-    seen, found = {Chem.MolToSmiles(mol, isomericSmiles=False)}, {}
+    seen = {Chem.MolToSmiles(mol, isomericSmiles=False)}
+    found: dict[str, int] = {}
     for _ in range(_TRIES_FOR_EACH * count):
         if len(found) == count:
             break

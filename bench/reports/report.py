@@ -12,6 +12,7 @@ import matplotlib.style
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from bench.reports.drawing import Drawing
 from bench.reports.folder import PAGE, Manifest, replaceable_files, write_folder
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#f0e442"]
 GREY = "#a0a0a0"
 _STYLE: dict[Any, Any] = {
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "figure.constrained_layout.use": True,
