@@ -4,8 +4,8 @@ defaults:
 _target_: bench.baselines.models.nn.DenseNetwork
 requires: deep
 widths: [150, 50, 30]
-dropout: 0.0
-loss: mse
+dropout: 0.1
+loss: mae
 batch_size: 50
 learning_rate: 0.001
 epochs: 200
