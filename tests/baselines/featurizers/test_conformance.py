@@ -46,9 +46,6 @@ def make(request, tmp_path_factory):
         catalog.check_installed(name, config)
     except MissingExtra as missing:
         pytest.skip(str(missing))
-    if "molecules" in config:  # it trains a model on them, for which a few will do here
-        few = {"name": "bradberg", "part": "test"}
-        config["molecules"] = {"_target_": "bench.tasks.melting_point.load_split", **few}
     if "path" in config:
         config["path"] = str(tmp_path_factory.mktemp(name) / "descriptors.csv")
         pd.DataFrame({"id": list(SPELLINGS), "size": [13, 10, 3]}).to_csv(
