@@ -109,9 +109,10 @@ def _draw_errors(report: Report, study: Study, name: str, table: pd.DataFrame) -
     with report.figure(f"{name}-errors", caption, f"{name}-clusters") as axes:
         axes.vlines(table["SD"], table["MAE low"], table["MAE high"], color=COLOURS[0])
         axes.scatter(table["SD"], table["forest MAE"])
-        for place, (cluster, row) in enumerate(table.sort_values("SD").iterrows()):
+        for cluster, row in table.iterrows():
             point = (row["SD"], row["forest MAE"])
-            aside = (5 if place % 2 else -11, 3)  # neighbours' labels go to opposite sides
+            closest = min(table["SD"].drop(cluster) - row["SD"], key=abs, default=0)
+            aside = (-11 if closest > 0 else 5, 3)  # away from the closest neighbour
             axes.annotate(str(cluster), point, xytext=aside, textcoords="offset points")
         axes.set_xlabel(with_unit("SD of the cluster's values", study.task))
         axes.set_ylabel(with_unit("Forest's MAE", study.task))

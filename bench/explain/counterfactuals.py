@@ -83,7 +83,7 @@ def add_counterfactuals(
 ) -> None:
     report.section("Counterfactuals")
     if lookups := [name for name, about in run.fit.about.items() if about.style == "lookup"]:
-        reason = f"the features {' and '.join(lookups)} are looked up, and a new structure has none"
+        reason = f"a new structure has no entry in the looked-up features ({', '.join(lookups)})"
         return report.not_applicable(reason)
     background = list(sample(run.fit.train.rows, molecules, seed)["smiles"])
     wanted = dict.fromkeys(background, _MUTANTS_FOR_SUMMARY)

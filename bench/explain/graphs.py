@@ -17,7 +17,7 @@ from bench.chem.parse import parse_smiles
 from bench.explain.examples import as_new_molecules
 from bench.features import Array, Features
 from bench.reports.drawing import Drawing
-from bench.reports.report import COLOURS, Report
+from bench.reports.report import COLOURS, Report, legend_above
 from bench.runs.fit import examples
 from bench.runs.restore import FittedRun
 
@@ -95,4 +95,6 @@ def add_embedding(report: Report, run: FittedRun, seed: int) -> None:
         for cluster, (left, up) in table.groupby("cluster")[["pca_1", "pca_2"]].mean().iterrows():
             ring = {"boxstyle": "circle", "fc": "white", "ec": COLOURS[cluster - 1], "lw": 2.5}
             axes.text(left, up, str(cluster), ha="center", va="center", size=9, bbox=ring)
+            axes.scatter([], [], color=COLOURS[cluster - 1], label=str(cluster))
+        legend_above(axes)
         principal_axes(axes, variance)
