@@ -6,7 +6,7 @@ subtree is computed once, together with all others of its size, so that nothing 
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -73,6 +73,15 @@ class DAG(GraphModel):
     max_atoms: Count = 50
     n_graph_feat: Count = 30
     n_hidden: Count = 100
+
+    def fit(self, X: Features, y: Array) -> Self:
+        margin = np.ptp(y) / 2
+        self.bounds_ = float(np.min(y) - margin), float(np.max(y) + margin)
+        return super().fit(X, y)
+
+    def predict(self, X: Features) -> Array:
+        # The recursion has no bounded step, and grows exponentially along a very long chain.
+        return np.clip(super().predict(X), *self.bounds_)
 
     def adapt(self, X: Features) -> None:
         self.max_atoms_ = max(self.max_atoms, int(sizes_of(graphs_of(X)).max()), MAX_DEGREE + 1)

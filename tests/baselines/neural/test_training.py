@@ -178,9 +178,16 @@ def test_dag_reads_every_atom_of_a_molecule_larger_than_any_in_training(fitted, 
     model = fitted["dag"]
     assert model.max_atoms_ == 16
     chains = ["C" * 40] + ["C" * n + "O" + "C" * (39 - n) for n in (0, 10, 20)]
-    assert len(set(model.predict(featurize(chains)).round(5))) == 4
-    trees = model.encode(featurize(chains))[1]
+    X = featurize(chains)
+    assert len(set(model.fitted_network(X)(next(model.batches(X))).numpy())) == 4
+    trees = model.encode(X)[1]
     assert list(trees.sizes[trees.roots]) == [39] * 40
+
+
+def test_dag_stays_near_the_training_values_on_a_very_long_chain(fitted, chains, featurize):
+    _, y = chains
+    (prediction,) = fitted["dag"].predict(featurize(["C" * 300]))
+    assert abs(prediction - (y.min() + y.max()) / 2) <= np.ptp(y)
 
 
 def test_the_prediction_is_linear_in_the_embedding(fitted, strangers):
