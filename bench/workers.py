@@ -4,6 +4,7 @@ loky starts a fresh interpreter without importing the caller's main module again
 work from a notebook, an unguarded script, or a launcher's own worker.
 """
 
+import multiprocessing.util
 import os
 import re
 import signal
@@ -16,6 +17,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 import loky
+from loky.backend.context import LokyContext
 from loky.process_executor import TerminatedWorkerError
 
 from bench.cli import log_to_stderr
@@ -72,7 +74,11 @@ def _pool(workers: int, threads: int) -> loky.ProcessPoolExecutor:
         # OpenMP's idle threads spin for so long that two sweeps on one machine stall each other.
         environment["GOMP_SPINCOUNT"] = os.environ.get("GOMP_SPINCOUNT", "10000")
         pool = loky.ProcessPoolExecutor(
-            workers, initializer=_start_worker, initargs=(os.getpid(),), env=environment
+            workers,
+            context=LokyContext(),
+            initializer=_start_worker,
+            initargs=(os.getpid(),),
+            env=environment,
         )
         _pools[shape] = (surroundings, pool)
     return _pools[shape][1]
@@ -87,6 +93,10 @@ def stop_workers() -> None:
     """End the idle workers, freeing their memory and forgetting the code that they loaded."""
     for shape in list(_pools):
         _stop(shape)
+
+
+# A launcher's worker waits for its children as it exits, before it would tell them to go.
+multiprocessing.util.Finalize(None, stop_workers, exitpriority=100)
 
 
 def expect(state: dict[str, Any]) -> None:

@@ -10,7 +10,18 @@ RAY_ON_LOOPBACK = [
     "+hydra.launcher.ray.init.num_cpus=2",
     "+hydra.launcher.ray.init.object_store_memory=100000000",
 ]
-QUIET_RAY = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+
+
+@pytest.fixture
+def ray_at_home(tmp_path):
+    """Without a cluster file, Ray asks cloud metadata servers, even with its statistics off."""
+    (tmp_path / "ray_bootstrap_config.yaml").write_text("provider: {type: local}")
+    return {
+        "HOME": str(tmp_path),
+        "RAY_ADDRESS": "local",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+        "RAY_USAGE_STATS_ENABLED": "0",
+    }
 
 
 @pytest.mark.parametrize(
@@ -18,12 +29,12 @@ QUIET_RAY = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"
     [("joblib", ["hydra.launcher.n_jobs=2"]), ("submitit_local", []), ("ray", RAY_ON_LOOPBACK)],
 )
 def test_a_launcher_matches_a_serial_run_and_reports_a_failed_job(
-    toy, other, new_cache, launcher, options
+    toy, other, new_cache, ray_at_home, launcher, options
 ):
     other.run("model.fault=null", *SWEEP[2:])
     new_cache()
     words = [*SWEEP, "resample=range(2)", f"hydra/launcher={launcher}", *options]
-    sweep = toy.start(*words, BENCH_THREADS="2", **QUIET_RAY)
+    sweep = toy.start(*words, BENCH_THREADS="2", **ray_at_home)
     _, err = sweep.communicate(timeout=600)
     assert sweep.returncode == 1, err
     assert "Failed: ZeroDivisionError: on purpose" in err
