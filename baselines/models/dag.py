@@ -10,13 +10,12 @@ from typing import Any, Self
 
 import numpy as np
 
-from bench.deep import keras, tf
+from bench.deep import keras, require, tf
 from bench.features import Array, Features
 
 from ..featurizers.graph import ATOM_FEATURES, MAX_DEGREE, Graph
 from .graph_network import (
     GraphModel,
-    deepchem_layers,
     graphs_of,
     join_indices,
     owners,
@@ -25,6 +24,8 @@ from .graph_network import (
 )
 from .neural import Batch, Count
 from .subtrees import Subtrees, find_subtrees
+
+deepchem_layers = require("deepchem.models.layers")
 
 
 class DAGNetwork(keras.layers.Layer):

@@ -31,10 +31,11 @@ def _with_trust(X: Features, trusted: Array) -> Features:
 
 
 class Ensemble(Model):
-    """`members` maps a name to `{model: estimator, features: [block, ...]}`.
+    """`members` maps a name to `{model: estimator, features: [block, ...], refit: bool}`.
 
     Without `features`, a member gets every block of a kind that it accepts. Folds are fitted
-    only until `max_held_out` rows have been predicted, since a few weights need no more.
+    only until `max_held_out` rows have been predicted, since a few weights need no more. With
+    `refit` false, a member is the mean of its folds' models, and is not fitted on all rows.
 
     With `aim_at_trusted`, members learn how trusted training rows differ from the others, the
     weights are learned on trusted rows, and each prediction is that of a trusted measurement.
@@ -75,11 +76,11 @@ class Ensemble(Model):
 
     def _new(self, name: str) -> Model:
         member = self.members[name]
-        known = isinstance(member, dict) and set(member) <= {"model", "features"}
+        known = isinstance(member, dict) and set(member) <= {"model", "features", "refit"}
         if not (known and hasattr(member.get("model"), "get_params")):
             raise InputError(
                 f"The ensemble's member {name} must hold `model`, with the `_target_` of an "
-                "estimator, and may hold `features`."
+                "estimator, and may hold `features` and `refit`."
             )
         estimator = clone(member["model"])
         shared = {"random_state": self.random_state, "n_jobs": self.n_jobs}
@@ -117,15 +118,23 @@ class Ensemble(Model):
             if (done := done + len(fold)) >= self.max_held_out:
                 return
 
-    def _out_of_fold(self, name: str, X: Features, y: Array, folds: list[Array]) -> Array:
-        fitted = self.fitted_[name]
-        if hasattr(fitted, "leave_one_out"):
-            return np.asarray(fitted.leave_one_out(np.concatenate(folds)))
+    def _fit_member(
+        self, name: str, X: Features, y: Array, folds: list[Array]
+    ) -> tuple[list[Model], Array]:
+        """The models that stand for a member, and its predictions of the folds' rows."""
+        log.info("  fitting the member %s", name)
+        refit = self.members[name].get("refit", True)
+        models = [self._new(name).fit(X, y)] if refit else []
+        if refit and hasattr(models[0], "leave_one_out"):
+            return models, np.asarray(models[0].leave_one_out(np.concatenate(folds)))
         parts = []
         for held in folds:
             kept = np.delete(np.arange(len(y)), held)
-            parts.append(self._new(name).fit(X[kept], y[kept]).predict(X[held]))
-        return np.concatenate(parts)
+            model = self._new(name).fit(X[kept], y[kept])
+            parts.append(model.predict(X[held]))
+            if not refit:
+                models.append(model)
+        return models, np.concatenate(parts)
 
     def fit(self, X: Features, y: Array) -> Self:
         aimed_at = self._aimed_at(X)
@@ -133,19 +142,17 @@ class Ensemble(Model):
             raise InputError("An ensemble needs at least 2 folds, and 2 rows to hold out.")
         folds = list(self._held_out(np.flatnonzero(aimed_at)))
         labels = y[np.concatenate(folds)]
-        self.fitted_ = self._unfitted()
-        inputs = {name: self._inputs(name, X, aimed_at) for name in self.fitted_}
-        errors = {}
-        for name, model in self.fitted_.items():
-            log.info("  fitting the member %s", name)
-            model.fit(inputs[name], y)
-            errors[name] = self._out_of_fold(name, inputs[name], y, folds) - labels
+        inputs = {name: self._inputs(name, X, aimed_at) for name in self._unfitted()}
+        fitted, errors = {}, {}
+        for name, features in inputs.items():
+            fitted[name], predictions = self._fit_member(name, features, y, folds)
+            errors[name] = predictions - labels
             if not np.isfinite(errors[name]).all():
                 raise Diverged(f"The ensemble's member {name} gave values that are not finite")
         table = np.column_stack(list(errors.values()))
         weights = convex_weights(table)
         self.weights_ = dict(zip(errors, weights.tolist(), strict=True))
-        self.fitted_ = {name: model for name, model in self.fitted_.items() if self.weights_[name]}
+        self.fitted_ = {name: models for name, models in fitted.items() if self.weights_[name]}
         self.notes_ = {
             "weights": self.weights_,
             "held_out": len(labels),
@@ -157,8 +164,9 @@ class Ensemble(Model):
     def predict(self, X: Features) -> Array:
         trusted = np.ones(len(X), dtype=bool)
         parts = [
-            self.weights_[name] * model.predict(self._inputs(name, X, trusted))
-            for name, model in self.fitted_.items()
+            self.weights_[name] / len(models) * model.predict(self._inputs(name, X, trusted))
+            for name, models in self.fitted_.items()
+            for model in models
         ]
         return np.asarray(np.sum(parts, axis=0))
 

@@ -5,13 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from bench.deep import require
+from bench.errors import Unsuitable
 from bench.features import Array, Features
 
 from ..featurizers.graph import Graph
 from .neural import NeuralModel
-
-deepchem_layers = require("deepchem.models.layers")
 
 # Keras's 0.99 leaves the stored batch statistics many epochs behind on a small training set.
 NORM_MOMENTUM = 0.9
@@ -32,7 +30,9 @@ class GraphModel(NeuralModel):
 
 
 def graphs_of(X: Features) -> Array:
-    return X.of_kind("graph").blocks[0].values
+    if not (blocks := X.of_kind("graph").blocks):
+        raise Unsuitable("This network needs `graph` among its featurizers")
+    return blocks[0].values
 
 
 def sizes_of(graphs: Sequence[Any] | Array) -> Array:

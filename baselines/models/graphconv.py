@@ -6,20 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from bench.deep import keras, tf
+from bench.deep import keras, require, tf
 from bench.features import Array, Features
 
 from ..featurizers.graph import MAX_DEGREE
 from .graph_network import (
     NORM_MOMENTUM,
     GraphModel,
-    deepchem_layers,
     join_indices,
     owners,
     sizes_of,
     stack_atoms,
 )
 from .neural import Batch, Count, Fraction, Widths
+
+deepchem_layers = require("deepchem.models.layers")
 
 # The atoms' vectors are summed and passed through tanh. At DeepChem's starting scale of 1 that
 # saturates, and the network is slow to learn anything that grows with a molecule's size.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bench.deep import keras, tf
+from bench.deep import keras, require, tf
 from bench.features import Array
 
 from ..featurizers.graph import ATOM_FEATURES, Graph
@@ -14,13 +14,14 @@ from .atom_pairs import PAIR_FEATURES, AtomPairs, find_pairs, pair_features, pai
 from .graph_network import (
     NORM_MOMENTUM,
     GraphModel,
-    deepchem_layers,
     join_indices,
     owners,
     sizes_of,
     stack_atoms,
 )
 from .neural import Batch, Count, Fraction, Widths
+
+deepchem_layers = require("deepchem.models.layers")
 
 _GRAPH_FEATURES = 128
 # The bins of the fuzzy histogram, from Kearnes et al.

@@ -1,6 +1,7 @@
 """A finished run's model, from the cache or fitted again from its record."""
 
 import logging
+from copy import copy
 from dataclasses import dataclass, replace
 from importlib import resources
 from pathlib import Path
@@ -123,7 +124,8 @@ def restore(run_id: str, results: Path, config_dir: Path | None = None) -> Fitte
             log.warning(
                 "The model of %s is %s: refitting it from its record.", record.run_id, state
             )
-            workers.call(_refit, run, *run.training_data())
+            spare = copy(fit)  # or `run` would carry the training features in every pickle
+            workers.call(_refit, run, spare.X, spare.y)
         elif fit.key != record.run.fit_key:
             log.warning("%s was refitted with newer code or libraries.", record.run_id)
     return run

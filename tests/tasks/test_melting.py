@@ -96,3 +96,16 @@ def test_the_published_lists_keep_their_known_faults():
     assert clusters.index.duplicated().sum() == 3
     assert len(melting_point.load_all().index.difference(clusters.index)) == 3
     assert set(published.classyfire()["cluster"]) == set(clusters) == set(range(1, 8))
+
+
+@pytest.mark.public_data
+def test_the_two_samples_have_one_size_and_one_holdout():
+    whole, butina, random = (
+        catalog.load_benchmark("melting_point", name)
+        for name in ("all", "sampled_butina", "sampled_random")
+    )
+    assert butina.test.ref == random.test.ref == whole.test.ref
+    assert len(butina.train.rows) == len(random.train.rows)
+    assert len(butina.train.rows) / len(whole.train.rows) == pytest.approx(0.705, abs=0.01)
+    assert butina.train.ref.hash != random.train.ref.hash
+    assert {*butina.train.rows.index, *random.train.rows.index} < set(whole.train.rows.index)

@@ -72,10 +72,19 @@ def test_fits_no_more_than_it_needs(synthetic, member, max_held_out, sizes):
     assert Spy.fitted_on == sizes
 
 
+def test_a_member_that_is_not_refitted_is_the_mean_of_its_folds(synthetic):
+    X, y, _ = synthetic(100)
+    Spy.fitted_on.clear()
+    Ensemble({"spy": {"model": Spy(), "refit": False}}).fit(X, y)
+    assert Spy.fitted_on == [80] * 5
+    model = Ensemble({"mean": {"model": DummyRegressor(), "refit": False}}).fit(X, y)
+    np.testing.assert_allclose(model.predict(X), y.mean())
+
+
 def test_seed_and_threads_reach_the_members(synthetic):
     for member, inside in ((ExtraTrees(3), ""), (DecisionTreeRegressor(), "estimator__")):
         model = Ensemble({"one": {"model": member}}).set_params(random_state=7, n_jobs=2)
-        parameters = model.fit(*synthetic(20)[:2]).fitted_["one"].get_params()
+        parameters = model.fit(*synthetic(20)[:2]).fitted_["one"][0].get_params()
         assert parameters[f"{inside}random_state"] == 7
         assert parameters.get("n_jobs", 2) == 2
 

@@ -8,7 +8,10 @@ from bench.baselines.models.gse import GeneralSolubilityEquation
 
 def test_gse_follows_its_equation_and_refuses_a_molecule_without_a_melting_point():
     rows = pd.DataFrame(
-        {"smiles": ["c1ccc2ccccc2c1", "c1ccccc1", "CCO"], "melting_point": [353.15, 278.65, np.nan]},
+        {
+            "smiles": ["c1ccc2ccccc2c1", "c1ccccc1", "CCO"],
+            "melting_point": [353.15, 278.65, np.nan],
+        },
         ["naphthalene", "benzene", "ethanol"],
     )
     configs = catalog.plain(catalog.compose(["model=gse"]).model.features)

@@ -9,6 +9,7 @@ from sklearn.base import clone
 from bench import workers
 from bench.baselines.models.dag import DAG
 from bench.baselines.models.graphconv import GraphConv
+from bench.baselines.models.mpnn import MPNN
 from bench.baselines.models.nn import DenseNetwork
 from bench.baselines.models.weave import Weave
 from bench.contracts import Diverged
@@ -21,6 +22,7 @@ MODELS = {
     "graphconv": GraphConv(graph_conv_layers=[24], dense_layer_size=16, dropout=0.1, **QUICK),
     "weave": Weave(fully_connected_layer_sizes=[30], **QUICK),
     "dag": DAG(max_atoms=11, **QUICK),
+    "mpnn": MPNN(width=16, **QUICK),
 }
 
 
@@ -218,3 +220,14 @@ def test_atom_gradients_match_a_finite_difference(fitted, featurize):
         predictions.append(float(network(next(model.batches(X)))[0]) * model.scale_)
     slope = (predictions[1] - predictions[0]) / 0.002
     assert (activations * gradients).sum() == pytest.approx(slope, rel=0.02)
+
+
+def test_mpnn_sends_no_message_back_along_its_own_bond(featurize):
+    X, model = featurize(["CO", "CCO"]).of_kind("graph"), MPNN()
+    model.adapt(X)
+    batch, network = next(model.batches(X)), model.new_network()
+    methanol, ethanol = network(batch).numpy()
+    network.depth = 1
+    unpassed_methanol, unpassed_ethanol = network(batch).numpy()
+    assert methanol == pytest.approx(unpassed_methanol, abs=1e-6)
+    assert ethanol != pytest.approx(unpassed_ethanol, abs=1e-6)

@@ -1,0 +1,16 @@
+# Message passing along directed bonds (Yang et al. 2019). Descriptors may join: [graph,rdkit].
+defaults:
+  - override /featurizer@_global_.featurizer: graph
+_target_: bench.baselines.models.mpnn.MPNN
+requires: deep
+width: 128
+depth: 3
+dropout: 0.1
+batch_size: 50
+learning_rate: 0.001
+epochs: 200
+patience: 10
+space:
+  width: [64, 128, 256]
+  depth: [3, 4, 5]
+  dropout: [0.0, 0.1]

@@ -1,0 +1,19 @@
+# Sivaraman et al. 2020, and our own entries. Needs the `deep` extra.
+sweeps:
+  # Tables 1 and 3. The Gaussian process has the appendix's Combo, with every DFT property.
+  - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all featurizer=[molan,dft] model=gpr
+  - task=melting_point train=bradberg,enamine,ochem,all featurizer=[molan,dft] model=gpr train_range=[323.15,523.15]
+  - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all featurizer=[ecfp,solv] model=rf
+  - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all model=gcn
+  # Section 3.5.
+  - >-
+    task=melting_point train=bradberg model=rf
+    featurizer=ecfp,[ecfp,props],coulomb_dft,[coulomb_dft,solv],[ecfp,coulomb_dft,solv]
+  - >-
+    task=melting_point train=bradberg model=gpr
+    featurizer=ecfp_counts,e3fp,e3fp_dft,morse,morse_dft,molan,[molan,ecfp_counts],combo
+  # Does Butina sampling help?
+  - task=melting_point train=sampled_butina,sampled_random featurizer=rdkit model=lightgbm
+  # Ours.
+  - task=melting_point train=butina_0.6 featurizer=rdkit model=lightgbm
+  - task=melting_point train=butina_0.6 featurizer=[rdkit,ecfp_counts,dft] model=gpr
