@@ -12,7 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -56,8 +56,10 @@ def _start_worker(parent: int) -> None:
             time.sleep(0.2)
         os._exit(1)
 
+    # The parent answers Ctrl-C, and ends us. RDKit would override an ignored signal, and cut a
+    # search short, so it is blocked.
+    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     threading.Thread(target=exit_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends us
     os.dup2(2, 1)  # whatever a model prints is no result
     log_to_stderr()
 
@@ -127,10 +129,17 @@ def _submitting(workers: int, threads: int) -> Iterator[Callable[..., Future[Any
             _stop((workers, threads))
 
 
+def _answer(future: Future[T]) -> T:
+    # After any RDKit search, Ctrl-C no longer ends a wait: its handler leaves SA_RESTART set.
+    while not wait([future], timeout=0.2).done:
+        pass
+    return future.result()
+
+
 def call(function: Callable[..., T], *args: Any) -> T:
     """`function(*args)` in one worker that may use all of this process's cores."""
     with _submitting(1, thread_count()) as submit:
-        result: T = submit(function, *args).result()
+        result: T = _answer(submit(function, *args))
     return result
 
 
@@ -138,4 +147,4 @@ def spread(function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
     """`function(item)` for each item, in order, in one single-threaded worker for each core."""
     with _submitting(thread_count(), 1) as submit:
         for future in [submit(function, item) for item in items]:
-            yield future.result()
+            yield _answer(future)

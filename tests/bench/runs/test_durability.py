@@ -23,7 +23,7 @@ def test_a_killed_sweep_resumes_to_the_same_scores(
     whole = fits()
     new_cache("broken")
     sweep = toy.start(*NESTED, *search, BENCH_THREADS="1", BENCH_TOY_SIGNAL=f"{whole + 73}:{name}")
-    _, err = sweep.communicate(timeout=300)  # returns only once the worker has gone too
+    _, err = sweep.communicate(timeout=120)  # returns only once the worker has gone too
     assert sweep.returncode == status
     assert "Traceback" not in err
     assert len(toy.stored()) == 1
@@ -38,7 +38,7 @@ def test_two_sweeps_share_a_cache_and_a_results_folder(toy, other, new_cache):
     new_cache()
     sweeps = [toy.start(*words) for _ in range(2)]
     for sweep in sweeps:
-        _, err = sweep.communicate(timeout=300)
+        _, err = sweep.communicate(timeout=120)
         assert sweep.returncode == 0, err
     assert len(toy.stored()) == 6
     assert toy.stored() == other.stored()
