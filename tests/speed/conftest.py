@@ -4,6 +4,8 @@ import time
 
 import pytest
 
+from bench import cache
+
 _figures = {}
 
 
@@ -29,6 +31,17 @@ def compare(benchmark, request):
         return mine, theirs
 
     return run
+
+
+@pytest.fixture
+def no_cached_fits(tmp_path, monkeypatch):
+    """A cache that shares the usual one's data and features, and has no fit."""
+    folder = tmp_path / "cache"
+    folder.mkdir()
+    for shared in cache.cache_dir().glob("*"):
+        if shared.name != "fits":
+            (folder / shared.name).symlink_to(shared)
+    monkeypatch.setenv("BENCH_CACHE", str(folder))
 
 
 def pytest_terminal_summary(terminalreporter):

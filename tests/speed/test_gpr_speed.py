@@ -1,5 +1,3 @@
-import time
-
 import numpy as np
 import pytest
 
@@ -60,12 +58,11 @@ def test_gpr_on_5000_molecules_against_stock_gpflow(compare):
     np.testing.assert_allclose(ours, theirs, atol=1e-4)  # kelvin
 
 
-def test_gpr_on_all_of_butina(compare, benchmark, tmp_path):
+def test_gpr_on_all_of_butina(compare, benchmark, tmp_path, no_cached_fits):
     data = catalog.load_benchmark("melting_point", "butina_0.6")
     for part in (data.train, data.test):
         featurize(catalog.featurizer_configs(FEATURIZERS), part.inputs)
     choices = ["task=melting_point", "train=butina_0.6", f"featurizer=[{','.join(FEATURIZERS)}]"]
-    choices.append(f"seed={time.time_ns() % 2**31}")  # one that no cache has a fit for
     outcome, _ = compare(lambda: launch.run([*choices, "model=gpr", f"results={tmp_path}"]))
     record = records.read_record(outcome.folder)
     benchmark.extra_info.update(

@@ -1,77 +1,135 @@
-import time
+"""The harness against what one would write with scikit-learn alone, both on all cores."""
 
+import math
+import subprocess
+import sys
+import time
+from itertools import product
+
+import joblib
 import numpy as np
+import pandas as pd
 import pytest
+from mordred import Calculator, descriptors
+from rdkit import Chem
+from rdkit.Chem import Descriptors
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.feature_selection import VarianceThreshold
 from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
-from bench import records
+from bench import catalog, records, workers
+from bench.featurizing import describe
 from bench.runs import protocols
 from bench.runs.launch import run
 from bench.runs.restore import restore
 
 pytestmark = pytest.mark.public_data
 RESAMPLES = 4
+SWEEP = {
+    "task": ["solubility_tight", "solubility_loose"],
+    "train": ["d300", "d2999", "d5697"],
+    "featurizer": ["rdkit", "mordred"],
+}
 
 
-def plain_forest(seed, n_jobs):
-    forest = RandomForestRegressor(200, max_features=0.33, random_state=seed, n_jobs=n_jobs)
+def plain_forest(n_jobs):
+    forest = RandomForestRegressor(200, max_features=0.33, random_state=0, n_jobs=n_jobs)
     return make_pipeline(SimpleImputer(strategy="median"), VarianceThreshold(), forest)
 
 
-@pytest.fixture
-def seed():
-    """One that no cache has a fit for."""
-    return time.time_ns() % 2**31
-
-
-def warmed(train, results, seed):
+def warmed(train, results):
     """A small run, after which the features are cached and the workers started."""
     small = ["model.n_estimators=2", "protocol=repeated_cv", "search=none", "protocol.repeats=1"]
-    outcome = run([f"train={train}", f"results={results}", f"seed={seed}", *small])
-    return restore(outcome.run_id, results)
+    return restore(run([f"train={train}", f"results={results}", *small]).run_id, results)
 
 
-def test_nested_forest_search_against_gridsearchcv(compare, tmp_path, seed):
-    warm = warmed("d300", tmp_path, seed)
+def test_nested_forest_search_against_gridsearchcv(compare, tmp_path, no_cached_fits):
+    warm = warmed("d300", tmp_path)
     X, y = warm.training_data()
     table, groups = X.matrix(), warm.fit.groups
     space = warm.fit.recipe.config["model"]["space"]
     grid = {f"randomforestregressor__{name}": values for name, values in space.items()}
 
     def searched(rows):
-        folds = protocols.folds(groups[rows], 5, seed)
+        folds = protocols.folds(groups[rows], 5, 0)
         scoring = "neg_root_mean_squared_error"
-        search = GridSearchCV(plain_forest(seed, 1), grid, scoring=scoring, cv=folds, n_jobs=-1)
+        search = GridSearchCV(plain_forest(1), grid, scoring=scoring, cv=folds, n_jobs=-1)
         return search.fit(table[rows], y[rows])
 
     def peer():
-        splits = protocols.random_resamples(groups, seed, RESAMPLES, 0.3)
+        splits = protocols.random_resamples(groups, 0, RESAMPLES, 0.3)
         held_out = [searched(kept).predict(table[held]) for kept, held in splits]
         searched(np.arange(len(y)))
         return np.concatenate(held_out)
 
-    nested = ["protocol=nested", f"protocol.resamples={RESAMPLES}", f"seed={seed}"]
+    nested = ["protocol=nested", f"protocol.resamples={RESAMPLES}"]
     ours, theirs = compare(lambda: run(["train=d300", f"results={tmp_path}", *nested]), peer)
     validation = records.read_predictions(ours.folder, records.VALIDATION)
     np.testing.assert_allclose(validation["prediction"], theirs, atol=1e-6)
 
 
-def test_overhead_of_a_forest_run_in_a_sweep(compare, benchmark, tmp_path, seed):
-    warm = warmed("d2999", tmp_path, seed)
+def test_overhead_of_a_forest_run_in_a_sweep(compare, benchmark, tmp_path, no_cached_fits):
+    warm = warmed("d2999", tmp_path)
     X, y = warm.training_data()
     test = warm.featurize(warm.benchmark.test.inputs)[0].matrix()
     ours, theirs = compare(
-        lambda: run(["train=d2999", f"results={tmp_path}", f"seed={seed}"]),
-        lambda: plain_forest(seed, -1).fit(X.matrix(), y).predict(test),
+        lambda: run(["train=d2999", f"results={tmp_path}"]),
+        lambda: plain_forest(-1).fit(X.matrix(), y).predict(test),
     )
-    seconds = records.read_record(ours.folder).run.seconds
+    seconds, info = records.read_record(ours.folder).run.seconds, benchmark.extra_info
     in_model = seconds["fit"] + seconds["predict"]
-    info = benchmark.extra_info
     info["overhead_percent"] = 100 * (1 - in_model / info["our_seconds"])
-    np.testing.assert_allclose(
-        records.read_predictions(ours.folder)["prediction"], theirs, atol=1e-6
+    predictions = records.read_predictions(ours.folder)["prediction"]
+    np.testing.assert_allclose(predictions, theirs, atol=1e-6)
+
+
+def plain_features(featurizer, smiles, columns):
+    def rdkit_row(text):
+        values = Descriptors.CalcMolDescriptors(Chem.MolFromSmiles(text))
+        return values | {"LogIpc": math.log1p(values["Ipc"])}
+
+    smiles = [Chem.CanonSmiles(text) for text in smiles]
+    if featurizer == "rdkit":
+        table = pd.DataFrame(joblib.Parallel(-1)(map(joblib.delayed(rdkit_row), smiles)))
+    else:
+        molecules = list(map(Chem.MolFromSmiles, smiles))
+        calculator = Calculator(descriptors, ignore_3D=True)
+        table = calculator.pandas(molecules, nproc=workers.thread_count(), quiet=True)
+    values = table[list(columns)].to_numpy(object).astype(np.float32)
+    return np.where(np.isinf(values), np.nan, values)
+
+
+def test_twelve_runs_from_a_cold_cache_against_a_script(compare, benchmark, tmp_path, monkeypatch):
+    """The script is handed curated rows. Ours also curates, audits, bootstraps and stores."""
+    cells = list(product(*SWEEP.values()))
+    data = {cell: catalog.load_benchmark(*cell[:2]) for cell in cells}
+    configs = catalog.featurizer_configs(SWEEP["featurizer"])
+    columns = {name: describe(name, config).columns for name, config in configs.items()}
+    monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "cache"))
+    choices = [f"{group}={','.join(names)}" for group, names in SWEEP.items()]
+
+    def bench(*arguments):
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "bench", *arguments], cwd=tmp_path, check=True)
+        return time.perf_counter() - start
+
+    def plain_rmse(cell):
+        train, test = data[cell].train.rows, data[cell].test.rows
+        table = plain_features(cell[2], [*train["smiles"], *test["smiles"]], columns[cell[2]])
+        forest = plain_forest(-1).fit(table[: len(train)], train["value"])
+        return np.sqrt(np.mean((forest.predict(table[len(train) :]) - test["value"]) ** 2))
+
+    _, theirs = compare(
+        lambda: bench("run", "-m", *choices), lambda: {cell: plain_rmse(cell) for cell in cells}
     )
+    stored = map(records.read_record, records.record_folders(tmp_path / "results"))
+    ours = {(r.task.name, r.train.name, r.featurizer): r.scores.rmse for r in stored}
+    benchmark.extra_info.update(
+        second_call_seconds=bench("run", "-m", *choices),
+        help_seconds=bench("--help"),
+        largest_rmse_difference=max(abs(ours[cell] - theirs[cell]) for cell in cells),
+    )
+    # A descriptor's last bit can change a tie, and from there on the forests differ as by seed.
+    assert ours == pytest.approx(theirs, abs=0.05)
