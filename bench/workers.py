@@ -83,6 +83,9 @@ def _pool(workers: int, threads: int) -> loky.ProcessPoolExecutor:
             env=environment,
         )
         _pools[shape] = (surroundings, pool)
+        # A worker, ours or a launcher's, waits for its own workers as it exits, before it would
+        # tell them to go. It drops the finalizers of its imports, so this one is made here.
+        multiprocessing.util.Finalize(None, stop_workers, exitpriority=100)
     return _pools[shape][1]
 
 
@@ -95,10 +98,6 @@ def stop_workers() -> None:
     """End the idle workers, freeing their memory and forgetting the code that they loaded."""
     for shape in list(_pools):
         _stop(shape)
-
-
-# A launcher's worker waits for its children as it exits, before it would tell them to go.
-multiprocessing.util.Finalize(None, stop_workers, exitpriority=100)
 
 
 def expect(state: dict[str, Any]) -> None:

@@ -1,0 +1,23 @@
+import subprocess
+import sys
+
+SCRIPT = """
+import os
+from bench import workers
+
+def start_own_worker_and_look_too_large():
+    from loky import process_executor
+
+    process_executor._MAX_MEMORY_LEAK_SIZE = float("-inf")
+    process_executor._MEMORY_LEAK_CHECK_DELAY = -1
+    return workers.call(os.getpid)
+
+first = workers.call(os.getpid)
+workers.call(start_own_worker_and_look_too_large)
+assert workers.call(os.getpid) != first
+"""
+
+
+def test_a_worker_with_workers_of_its_own_can_be_replaced():
+    """loky replaces a worker that has grown, and waits for the old one to exit."""
+    subprocess.run([sys.executable, "-c", SCRIPT], check=True, timeout=120)
