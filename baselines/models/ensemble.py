@@ -14,6 +14,7 @@ from bench.errors import InputError, Unsuitable, unknown_name
 from bench.features import Array, Block, Features, Kind
 
 log = logging.getLogger(__name__)
+_MEMBER_KEYS = {"model", "features", "without_sources", "refit"}
 
 
 def convex_weights(errors: Array) -> Array:
@@ -25,19 +26,19 @@ def convex_weights(errors: Array) -> Array:
     return np.asarray(weights / weights.sum())
 
 
-def _with_trust(X: Features, trusted: Array) -> Features:
-    column = trusted.astype(np.float32)[:, None]
-    return Features(X.rows, (*X.blocks, Block("trusted", "table", ("trusted",), column)))
+def _sources(X: Features) -> Array:
+    return np.asarray(X.rows["source"] if "source" in X.rows else [""] * len(X), dtype=str)
 
 
 class Ensemble(Model):
-    """`members` maps a name to `{model: estimator, features: [block, ...], refit: bool}`.
+    """`members` maps a name to `{model, features, without_sources, refit}`.
 
-    Without `features`, a member gets every block of a kind that it accepts. Folds are fitted
-    only until `max_held_out` rows have been predicted, since a few weights need no more. With
-    `refit` false, a member is the mean of its folds' models, and is not fitted on all rows.
+    Without `features`, a member gets every block of a kind that it accepts. It is not fitted on
+    rows whose source is in `without_sources`. With `refit` false, it is the mean of its folds'
+    models, and is not fitted on all rows. Folds are fitted only until `max_held_out` rows have
+    been predicted, since a few weights need no more.
 
-    With `aim_at_trusted`, members learn how trusted training rows differ from the others, the
+    With `aim_at_trusted`, members learn how each other source differs from trusted rows, the
     weights are learned on trusted rows, and each prediction is that of a trusted measurement.
     """
 
@@ -76,11 +77,11 @@ class Ensemble(Model):
 
     def _new(self, name: str) -> Model:
         member = self.members[name]
-        known = isinstance(member, dict) and set(member) <= {"model", "features", "refit"}
+        known = isinstance(member, dict) and set(member) <= _MEMBER_KEYS
         if not (known and hasattr(member.get("model"), "get_params")):
             raise InputError(
                 f"The ensemble's member {name} must hold `model`, with the `_target_` of an "
-                "estimator, and may hold `features` and `refit`."
+                "estimator, and may hold `features`, `without_sources` and `refit`."
             )
         estimator = clone(member["model"])
         shared = {"random_state": self.random_state, "n_jobs": self.n_jobs}
@@ -98,9 +99,12 @@ class Ensemble(Model):
             if block not in usable:
                 raise unknown_name(f"block of features for the member {name}", block, usable)
         chosen = X.named(wanted)
-        return (
-            _with_trust(chosen, trusted) if self.aim_at_trusted and "table" in accepted else chosen
-        )
+        if not (self.aim_at_trusted and "table" in accepted):
+            return chosen
+        from_source = (_sources(X)[:, None] == self.other_sources_) & ~trusted[:, None]
+        flags = np.column_stack([trusted, from_source]).astype(np.float32)
+        origin = Block("origin", "table", ("trusted", *self.other_sources_), flags)
+        return Features(X.rows, (*chosen.blocks, origin))
 
     def _aimed_at(self, X: Features) -> Array:
         """Which rows the weights may be learned on."""
@@ -124,12 +128,16 @@ class Ensemble(Model):
         """The models that stand for a member, and its predictions of the folds' rows."""
         log.info("  fitting the member %s", name)
         refit = self.members[name].get("refit", True)
-        models = [self._new(name).fit(X, y)] if refit else []
-        if refit and hasattr(models[0], "leave_one_out"):
-            return models, np.asarray(models[0].leave_one_out(np.concatenate(folds)))
+        unwanted = np.isin(_sources(X), self.members[name].get("without_sources", []))
+        if unwanted.all():
+            raise Unsuitable(f"The member {name} leaves out every source of this training set")
+        rows, all_held = np.flatnonzero(~unwanted), np.concatenate(folds)
+        models = [self._new(name).fit(X[rows], y[rows])] if refit else []
+        if refit and hasattr(models[0], "leave_one_out") and not unwanted[all_held].any():
+            return models, np.asarray(models[0].leave_one_out(np.searchsorted(rows, all_held)))
         parts = []
         for held in folds:
-            kept = np.delete(np.arange(len(y)), held)
+            kept = np.setdiff1d(rows, held)
             model = self._new(name).fit(X[kept], y[kept])
             parts.append(model.predict(X[held]))
             if not refit:
@@ -142,6 +150,7 @@ class Ensemble(Model):
             raise InputError("An ensemble needs at least 2 folds, and 2 rows to hold out.")
         folds = list(self._held_out(np.flatnonzero(aimed_at)))
         labels = y[np.concatenate(folds)]
+        self.other_sources_ = np.unique(_sources(X)[~aimed_at])
         inputs = {name: self._inputs(name, X, aimed_at) for name in self._unfitted()}
         fitted, errors = {}, {}
         for name, features in inputs.items():

@@ -101,6 +101,39 @@ def test_aims_at_what_a_trusted_source_would_measure(synthetic):
         model.fit(X, truth)
 
 
+def test_each_other_source_gets_an_offset_of_its_own(synthetic):
+    X, _, _ = synthetic(300)
+    truth, offset = X.matrix()[:, 0].astype(float), np.arange(300) % 3
+    rows = X.rows.assign(trusted=offset == 0, source=np.array(list("abc"))[offset])
+    known = Features(rows, X.blocks)
+    model = Ensemble({"line": {"model": LinearRegression()}}, aim_at_trusted=True)
+    np.testing.assert_allclose(model.fit(known, truth + offset).predict(known), truth, atol=1e-4)
+
+
+class Echo(Spy):
+    def fit(self, X, y):
+        self.labels_ = y
+        return self
+
+    def predict(self, X):
+        return np.full(len(X), self.labels_.max())
+
+    def leave_one_out(self, positions):
+        return self.labels_[positions]
+
+
+@pytest.mark.parametrize("aim_at_trusted", [False, True])
+def test_a_member_is_not_fitted_on_the_sources_that_it_leaves_out(synthetic, aim_at_trusted):
+    X, _, _ = synthetic(60)
+    y = np.arange(60.0)[::-1]
+    known = Features(X.rows.assign(trusted=y < 20, source=np.where(y < 40, "a", "b")), X.blocks)
+    members = {"echo": {"model": Echo(), "without_sources": ["b"]}}
+    model = Ensemble(members, aim_at_trusted=aim_at_trusted).fit(known, y)
+    assert set(model.predict(X)) == {39}
+    # Leaving one out serves only if the member has seen every held-out row.
+    assert (model.notes_["stacked"]["rmse"] == 0) == aim_at_trusted
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

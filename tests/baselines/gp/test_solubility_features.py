@@ -77,5 +77,5 @@ def test_the_recipe_learns_from_no_test_compound():
     recipe = catalog.plain(catalog.compose(["model=ensemble_solubility"]).model)
     keys = loose_keys(catalog.build(recipe["features"]["learned"]["molecules"])["smiles"])
     assert len(keys) > 47_000
-    for task in recipe["tasks"]:
+    for task in recipe["only_for"]:
         assert not keys.isin(loose_keys(catalog.load_test(task)[1].inputs["smiles"])).any()
