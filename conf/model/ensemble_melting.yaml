@@ -1,8 +1,10 @@
-# An outlier-resistant Gaussian process stacked with boosted trees, chosen for melting points.
+# A stack chosen on held-out training rows of butina_0.6: see docs/ensemble.md.
+defaults:
+  - override /featurizer@_global_.featurizer: [rdkit, ecfp_counts, graph]
 _target_: bench.baselines.models.ensemble.Ensemble
 requires: deep
 folds: 10
-max_held_out: 2000
+max_held_out: 4000
 members:
   gpr:
     model:
@@ -12,3 +14,16 @@ members:
     model:
       _target_: bench.baselines.models.boosting.LightGBM
       n_estimators: 2000
+    refit: false
+  mpnn:
+    model:
+      _target_: bench.baselines.models.mpnn.MPNN
+      width: 192
+      depth: 4
+      dropout: 0.0
+      loss: mae
+      batch_size: 64
+      patience: 5
+      validation_fraction: 0.04
+    features: [graph]
+    refit: false
