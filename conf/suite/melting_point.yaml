@@ -3,11 +3,13 @@ sweeps:
   # Tables 1 and 3. The Gaussian process has the appendix's Combo, with every DFT property.
   - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all featurizer=[molan,dft] model=gpr
   - task=melting_point train=bradberg,enamine,ochem,all featurizer=[molan,dft] model=gpr train_range=[323.15,523.15]
-  - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all featurizer=[ecfp,solv] model=rf
+  - >-
+    task=melting_point train=bradberg,enamine,ochem,butina_0.6,all featurizer=[ecfp,solv]
+    model=rf model.n_estimators=50
   - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all model=gcn
   # Section 3.5.
   - >-
-    task=melting_point train=bradberg model=rf
+    task=melting_point train=bradberg model=rf model.n_estimators=50
     featurizer=ecfp,[ecfp,props],coulomb_dft,[coulomb_dft,solv],[ecfp,coulomb_dft,solv]
   - >-
     task=melting_point train=bradberg model=gpr
@@ -17,3 +19,6 @@ sweeps:
   # Ours.
   - task=melting_point train=butina_0.6 featurizer=rdkit model=lightgbm
   - task=melting_point train=butina_0.6 featurizer=[rdkit,ecfp_counts,dft] model=gpr
+  - >-
+    task=melting_point train=butina_0.6 model=ensemble_melting
+    featurizer=[rdkit,ecfp_counts,graph],[rdkit,ecfp_counts,graph,dft]
