@@ -1,6 +1,6 @@
 # Conn et al. 2023 without MOE, and our own entry. Needs the `deep` extra.
 sweeps:
-  - task=solubility_tight,solubility_loose train=d300,d2999,d5697 featurizer=rdkit,mordred model=rf
+  - task=solubility_tight,solubility_loose train=d300 featurizer=rdkit,mordred model=rf
   # Table 1, and its rows of Tables 3 and 4, by the whole protocol.
   - task=solubility_tight,solubility_loose train=d300 featurizer=rdkit,mordred model=rf protocol=nested
   # Table 2, and its rows of Tables 3 and 4, on what two cores allow.
