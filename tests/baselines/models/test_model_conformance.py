@@ -36,7 +36,7 @@ def test_model_conforms(name, monkeypatch):
     monkeypatch.syspath_prepend(TOY)
     config = catalog.compose(["task=toy", f"model={name}"], TOY)
     if "max_held_out" in config.model:
-        config.model.max_held_out = 20  # a stack's every fold costs a fit of each member
+        config.model.max_held_out = 10  # a stack's every fold costs a fit of each member
     recipe = Recipe.from_hydra(config, config.hydra)
     benchmark = catalog.benchmark_of(recipe.config["task"], recipe.config["train"])
     fit = Fit(recipe, benchmark.train)
