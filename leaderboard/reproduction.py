@@ -42,6 +42,25 @@ def _figure_tables(entries: Sequence[Entry]) -> Iterator[str]:
         yield f"### {title}\n\n{table}"
 
 
+def _featurizers_on_bradberg(entries: Sequence[Entry]) -> str:
+    compared = [
+        entry
+        for entry in entries
+        if (record := entry.record).train
+        and record.train.name == "bradberg"
+        and record.model in ("rf", "gpr")
+        and not entry.run.config.get("train_range")
+    ]
+    rows = [
+        [
+            *(record.model, record.featurizer, wording.number(record.scores.mae, record.task)),
+            wording.interval(record.scores.intervals["mae"], record.task),
+        ]
+        for record in sorted((e.record for e in compared), key=lambda r: (r.model, r.scores.mae))
+    ]
+    return markdown_table(["Model", "Featurizer", "Our MAE", "Our 95% interval"], rows)
+
+
 def _conclusions(entries: Sequence[Entry], evidence: Evidence) -> Iterator[str]:
     headers = ["Test set", "Runs", "Difference", "95% interval", "p", "Verdict"]
     for claim in CLAIMS:
@@ -70,5 +89,6 @@ def reproduction_page(entries: Sequence[Entry], evidence: Evidence) -> str:
         .format(
             conclusions="\n\n".join(_conclusions(listed, evidence)),
             figures="\n\n".join(_figure_tables(listed)),
+            featurizers=_featurizers_on_bradberg(listed),
         )
     )
