@@ -16,7 +16,8 @@ class FeatureCache:
         self.folder = cache.cache_dir() / "features" / key
 
     def read(self, smiles: Collection[str]) -> Results:
-        wanted, found = set(smiles), {}
+        wanted = set(smiles)
+        found: Results = {}
         for chunk in sorted(self.folder.glob("chunk-*.zip")):
             if not wanted:
                 break

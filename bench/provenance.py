@@ -41,8 +41,8 @@ def _locate(module: str) -> Path | None:
     parent, _, child = module.rpartition(".")
     if parent in ("", "bench"):  # bench's subpackages may lie anywhere
         spec = importlib.util.find_spec(module)
-        places = spec and (spec.submodule_search_locations or [spec.origin])
-        return Path(place) if places and (place := next(iter(places))) else None
+        place = next(iter(spec.submodule_search_locations or []), spec.origin) if spec else None
+        return Path(place) if place else None
     folder = _locate(parent)
     candidates = (folder / child, folder / f"{child}.py") if folder else ()
     return next((path for path in candidates if path.exists()), None)

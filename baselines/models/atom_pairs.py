@@ -36,7 +36,7 @@ def find_pairs(graph: Graph) -> AtomPairs:
 
 
 def pair_features(codes: Array) -> Array:
-    return (codes[:, None] & _BITS > 0).astype(np.float32)
+    return np.asarray(codes[:, None] & _BITS > 0, np.float32)
 
 
 def pair_kinds(atoms: Array, ends: Array, codes: Array) -> tuple[Array, Array, Array]:

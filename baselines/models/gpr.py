@@ -56,7 +56,7 @@ class GPR(Model):
             raise InputError("A Gaussian process needs steps >= 0 and batch_size >= 2.")
         from .gaussian.learning import learn
 
-        vars(self).pop("posterior_", None)  # or a second fit would hold two factors
+        self.__dict__.pop("posterior_", None)  # or a second fit would hold two factors
         self.encoder_ = Encoder(X)
         points = self.encoder_(X)
         self.centre_, self.scale_ = float(np.mean(y)), float(np.std(y)) or 1.0
@@ -111,8 +111,10 @@ class GPR(Model):
     def leave_one_out(self, positions: Array) -> Array:
         """The prediction of each of these training rows from all others, at the same parameters."""
         if self.robust:
-            return self.centre_ + self.scale_ * self.left_out_[positions]
-        return self.centre_ + self.scale_ * self.posterior_.leave_one_out(positions)[0]
+            scaled = self.left_out_[positions]
+        else:
+            scaled, _ = self.posterior_.leave_one_out(positions)
+        return np.asarray(self.centre_ + self.scale_ * scaled)
 
     def _factor_bytes(self, n_rows: int) -> float:
         return 4.0 * n_rows * (n_rows + 5 * TILE)  # a triangle, and two rows of tiles at work

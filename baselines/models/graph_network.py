@@ -26,7 +26,7 @@ class GraphModel(NeuralModel):
         return np.fromiter(map(self.encode_graph, graphs_of(X)), object, len(X))
 
     def shares_of_batch(self, X: Features) -> Array:
-        return np.maximum(sizes_of(graphs_of(X)) ** 2, 100) / _ATOM_PAIRS_IN_BATCH
+        return np.asarray(np.maximum(sizes_of(graphs_of(X)) ** 2, 100) / _ATOM_PAIRS_IN_BATCH)
 
 
 def graphs_of(X: Features) -> Array:

@@ -99,8 +99,9 @@ class NeuralModel(Model):
 
     def _check_settings(self) -> None:
         for setting in fields(self):
+            annotation: Any = setting.type
             try:
-                value = TypeAdapter(setting.type).validate_python(getattr(self, setting.name))
+                value = TypeAdapter(annotation).validate_python(getattr(self, setting.name))
             except ValidationError as error:
                 raise InputError(f"model.{setting.name}: {error.errors()[0]['msg']}") from None
             setattr(self, setting.name, value)  # 1e2 on a command line is the count 100

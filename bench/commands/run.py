@@ -30,7 +30,7 @@ def summary(outcomes: Sequence[Outcome]) -> str:
     lines = []
     for (word, reason), runs in names.items():
         lines += [f"{word.capitalize()}: {reason}", *(f"  - {run}" for run in dict.fromkeys(runs))]
-    counts = Counter(outcome.status for outcome in outcomes)
+    counts = Counter[str](outcome.status for outcome in outcomes)
     totals = ", ".join(
         f"{counts[status]} {word}" for status, word in _WORDS.items() if counts[status]
     )

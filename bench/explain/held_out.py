@@ -80,7 +80,8 @@ def _residuals(
     model = learner.fit(run.new_model(), X[kept], y[kept], run.fit.plan.seed)
     repeated = [target for target in targets for _ in range(_SHUFFLES)]
     plain = learner.finite(model.predict(X[held]), X[held])
-    return np.array([plain, *shuffled_predictions(model, X[held], repeated, seed)]) - y[held]
+    shuffled = shuffled_predictions(model, X[held], repeated, seed)
+    return np.array([each - y[held] for each in (plain, *shuffled)])
 
 
 def error_draws(residuals: Array, metric: str) -> Array:

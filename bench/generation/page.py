@@ -1,6 +1,7 @@
 """The report of a generation."""
 
 from itertools import cycle
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -79,7 +80,8 @@ def _distributions(
         ),
     }
     for column, (caption, reference, label) in panels.items():
-        bins = np.histogram_bin_edges([*reference, *findings.samples[column].dropna()], _BINS)
+        shown = [*reference, *findings.samples[column].dropna()]
+        bins = np.histogram_bin_edges(shown, _BINS).tolist()
         with report.figure(column, caption, "samples") as axes:
             axes.hist(reference, bins, density=True, color=GREY, alpha=0.5, label="training")
             for (name, rows), colour in zip(by_range.items(), cycle(COLOURS)):
@@ -98,7 +100,7 @@ def _latent_space(
     test = findings.benchmark.test.rows[["smiles", "value"]].join(findings.generated.test)
     test = test.sample(frac=1, random_state=0).reset_index(names="id")  # no source lies on top
     plane = {"xlabel": "first principal component", "ylabel": "second principal component"}
-    dots = {"s": float(np.clip(10_000 / len(test), 3, 25)), "linewidths": 0}
+    dots: dict[str, Any] = {"s": float(np.clip(10_000 / len(test), 3, 25)), "linewidths": 0}
     with report.figure("latent", "The test molecules, by measured value.", test) as axes:
         low, high = test["value"].quantile([0.01, 0.99])
         points = axes.scatter(

@@ -36,7 +36,7 @@ def make_request(preset: str, overrides: Mapping[str, Any], **fields: Any) -> Re
     for name in overrides.keys() - Settings.model_fields.keys():
         raise unknown_name("setting", name, Settings.model_fields)
     try:
-        request = Request(settings={**presets[preset], **overrides}, **fields)
+        request = Request.model_validate({"settings": {**presets[preset], **overrides}, **fields})
     except ValidationError as error:
         fault = error.errors()[0]
         name = [part for part in fault["loc"] if isinstance(part, str)][-1]

@@ -38,7 +38,7 @@ def aim(
         values = head(draws)
         kept.append(draws[(low <= values) & (values <= high)])
         if sum(map(len, kept)) >= count:
-            return np.concatenate(kept)[:count]
+            return np.asarray(np.concatenate(kept)[:count])
     raise InputError(
         f"Only {sum(map(len, kept))} of {MAX_DRAWS:,} latent vectors fall in {low:g} to {high:g}; "
         f"99% lie between {np.percentile(values, 0.5):.4g} and {np.percentile(values, 99.5):.4g}. "

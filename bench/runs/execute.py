@@ -194,7 +194,7 @@ def execute(recipe: Recipe, results: Path, resample: int | None = None) -> Execu
             peak_memory_mb=meter.total(costs.values()).peak_memory_mb,
             audit=audit,
             tuned=final.tuned,
-            trials=[trial for part in (*parts, final) for trial in part.trials],
+            trials=[*(trial for part in parts for trial in part.trials), *final.trials],
             validation=validation,
             notes=final.notes,
         )

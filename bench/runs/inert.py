@@ -16,7 +16,7 @@ def revived(stored: Any, installed: Any) -> Any:
     if isinstance(stored, str) and "${" in stored:
         raise InputError(f"A record may not hold an interpolation: {stored}")
     if isinstance(stored, list):
-        known = dict(enumerate(installed)) if isinstance(installed, list) else {}
+        known: dict[Any, Any] = dict(enumerate(installed)) if isinstance(installed, list) else {}
         return [revived(item, known.get(position)) for position, item in enumerate(stored)]
     if not isinstance(stored, dict):
         return stored

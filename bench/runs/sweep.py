@@ -11,6 +11,7 @@ import sys
 import uuid
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import hydra
@@ -47,7 +48,7 @@ def _write(path: Path, outcome: Outcome) -> None:
 def _job(config: DictConfig, outcomes: Path, settings: dict[str, str], cores: int) -> None:
     """May run on another machine, whose process knows nothing of the launching shell."""
     log_to_stderr()
-    hydra_config = HydraConfig.get()
+    hydra_config: Any = HydraConfig.get()
     file = outcomes / f"{hydra_config.job.get('num', 0):06}.json"
     lost = "The job ended without an answer: it was killed, or ran out of its time or memory"
     _write(file, Outcome(name=job_name(hydra_config), status="failed", reason=lost, exit_status=1))
