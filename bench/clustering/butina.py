@@ -1,17 +1,21 @@
 """Butina's clustering (JCICS 39:747) on neighbour lists, with the results of RDKit's."""
 
 from collections.abc import Collection
+from functools import partial
+from multiprocessing.pool import ThreadPool
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from tqdm import tqdm
 
-from bench.chem.similarity import Packed, lower_triangle, packed_fingerprints
+from bench import workers
+from bench.chem.similarity import Packed, packed_fingerprints, tanimoto
 from bench.clustering import FINGERPRINT_BITS
 from bench.errors import InputError
 from bench.limits import require_memory
 
+_BLOCK_ROWS = 64
 _BYTES_PER_PAIR = 40  # at the peak, while the lists are made symmetric
 _PAIRS_BETWEEN_CHECKS = 10_000_000
 
@@ -23,17 +27,27 @@ def butina_labels(smiles: Collection[str], cutoff: float = 0.6) -> NDArray[np.in
     return butina(packed_fingerprints(smiles, bits=FINGERPRINT_BITS), cutoff)
 
 
+def _earlier_neighbours(fingerprints: Packed, cutoff: float, start: int) -> list[NDArray[np.int32]]:
+    stop = start + _BLOCK_ROWS
+    similarity = tanimoto(fingerprints[start:stop], fingerprints[:stop])
+    # Compared as distances: 1 - 0.6 is not quite 0.4, and many pairs lie right on the cutoff.
+    near = np.subtract(1, similarity, out=similarity) <= cutoff
+    return [row[:number].nonzero()[0].astype(np.int32) for number, row in enumerate(near, start)]
+
+
 def _neighbour_lists(fingerprints: Packed, cutoff: float) -> list[NDArray[np.int32]]:
     size = len(fingerprints)
-    earlier, pairs, checked = [], 0, 0
-    rows = tqdm(lower_triangle(fingerprints), "Butina", size, unit="mol", disable=None, delay=2)
-    for _, similarity in rows:
-        # Compared as distances: 1 - 0.6 is not quite 0.4, and many pairs lie right on the cutoff.
-        earlier.append(np.flatnonzero(1 - similarity <= cutoff).astype(np.int32))
-        pairs += len(earlier[-1])
-        if pairs > checked + _PAIRS_BETWEEN_CHECKS:
-            require_memory(pairs * _BYTES_PER_PAIR, f"Butina clustering at cutoff {cutoff}")
-            checked = pairs
+    earlier: list[NDArray[np.int32]] = []
+    pairs = checked = 0
+    starts_of_blocks = range(0, size, _BLOCK_ROWS)
+    with ThreadPool(workers.thread_count()) as pool:
+        blocks = pool.imap(partial(_earlier_neighbours, fingerprints, cutoff), starts_of_blocks)
+        for block in tqdm(blocks, "Butina", len(starts_of_blocks), disable=None, delay=2):
+            earlier += block
+            pairs += sum(map(len, block))
+            if pairs > checked + _PAIRS_BETWEEN_CHECKS:
+                require_memory(pairs * _BYTES_PER_PAIR, f"Butina clustering at cutoff {cutoff}")
+                checked = pairs
     starts = np.cumsum([0, *map(len, earlier)])
     half = sparse.csr_array((np.ones(pairs, bool), np.concatenate(earlier), starts), (size, size))
     graph = half + half.T
