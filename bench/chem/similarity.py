@@ -33,14 +33,14 @@ def tanimoto(a: Packed, b: Packed) -> NDArray[np.float64]:
     return similarity
 
 
-def _blocks(rows: int) -> Iterator[slice]:
+def row_blocks(rows: int) -> Iterator[slice]:
     return (slice(start, start + _BLOCK_ROWS) for start in range(0, rows, _BLOCK_ROWS))
 
 
 def nearest(query: Packed, reference: Packed) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     """For each query its highest similarity, and the first reference row that has it."""
     best, position = np.empty(len(query)), np.empty(len(query), np.intp)
-    for block in _blocks(len(query)):
+    for block in row_blocks(len(query)):
         similarity = tanimoto(query[block], reference)
         best[block], position[block] = similarity.max(axis=1), similarity.argmax(axis=1)
     return best, position
@@ -48,7 +48,7 @@ def nearest(query: Packed, reference: Packed) -> tuple[NDArray[np.float64], NDAr
 
 def lower_triangle(fingerprints: Packed) -> Iterator[tuple[int, NDArray[np.float64]]]:
     """Each row's number and its similarity to the rows before it, without the whole matrix."""
-    for block in _blocks(len(fingerprints)):
+    for block in row_blocks(len(fingerprints)):
         similarity = tanimoto(fingerprints[block], fingerprints[: block.stop])
         for number, row in enumerate(similarity, block.start):
             yield number, row[:number]

@@ -10,12 +10,11 @@ from scipy import sparse
 from tqdm import tqdm
 
 from bench import workers
-from bench.chem.similarity import Packed, packed_fingerprints, tanimoto
+from bench.chem.similarity import Packed, packed_fingerprints, row_blocks, tanimoto
 from bench.clustering import FINGERPRINT_BITS
 from bench.errors import InputError
 from bench.limits import require_memory
 
-_BLOCK_ROWS = 64
 _BYTES_PER_PAIR = 40  # at the peak, while the lists are made symmetric
 _PAIRS_BETWEEN_CHECKS = 10_000_000
 
@@ -27,22 +26,24 @@ def butina_labels(smiles: Collection[str], cutoff: float = 0.6) -> NDArray[np.in
     return butina(packed_fingerprints(smiles, bits=FINGERPRINT_BITS), cutoff)
 
 
-def _earlier_neighbours(fingerprints: Packed, cutoff: float, start: int) -> list[NDArray[np.int32]]:
-    stop = start + _BLOCK_ROWS
-    similarity = tanimoto(fingerprints[start:stop], fingerprints[:stop])
+def _earlier_neighbours(
+    fingerprints: Packed, cutoff: float, block: slice
+) -> list[NDArray[np.int32]]:
+    similarity = tanimoto(fingerprints[block], fingerprints[: block.stop])
     # Compared as distances: 1 - 0.6 is not quite 0.4, and many pairs lie right on the cutoff.
     near = np.subtract(1, similarity, out=similarity) <= cutoff
-    return [row[:number].nonzero()[0].astype(np.int32) for number, row in enumerate(near, start)]
+    numbered = enumerate(near, block.start)
+    return [row[:number].nonzero()[0].astype(np.int32) for number, row in numbered]
 
 
 def _neighbour_lists(fingerprints: Packed, cutoff: float) -> list[NDArray[np.int32]]:
     size = len(fingerprints)
     earlier: list[NDArray[np.int32]] = []
     pairs = checked = 0
-    starts_of_blocks = range(0, size, _BLOCK_ROWS)
+    slices = list(row_blocks(size))
     with ThreadPool(workers.thread_count()) as pool:
-        blocks = pool.imap(partial(_earlier_neighbours, fingerprints, cutoff), starts_of_blocks)
-        for block in tqdm(blocks, "Butina", len(starts_of_blocks), disable=None, delay=2):
+        blocks = pool.imap(partial(_earlier_neighbours, fingerprints, cutoff), slices)
+        for block in tqdm(blocks, "Butina", len(slices), disable=None, delay=2):
             earlier += block
             pairs += sum(map(len, block))
             if pairs > checked + _PAIRS_BETWEEN_CHECKS:
