@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from bench.download import fetch
+from bench.data.download import fetch
 from bench.tasks.melting_point import sources as melting_point
 from bench.tasks.solubility import sources as solubility
 

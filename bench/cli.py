@@ -1,15 +1,14 @@
 """The `bench` command. A command's module is imported only when it is called."""
 
 import argparse
-import errno
 import importlib
-import logging
 import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
 from bench.errors import BenchError, InputError
+from bench.runtime.logs import describe_os_error, log_to_stderr
 
 COMMANDS = {
     "run": ("bench.commands.run", "run a benchmark, or with -m a sweep (a Hydra application)"),
@@ -51,18 +50,6 @@ def _dispatch(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(prog=f"bench {name}", description=summary)
     module.add_arguments(parser)
     return int(module.main(parser.parse_args(argv[1:])))
-
-
-def log_to_stderr() -> None:
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("bench").setLevel(logging.INFO)
-
-
-def describe_os_error(error: OSError) -> str:
-    where = f": {error.filename}" if error.filename else ""
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return f"The disk is full{where}. Free some space and repeat the command."
-    return f"{error.strerror or error}{where}"
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
-from bench.cache import digest
 from bench.dataset import DataRef, TaskInfo
 from bench.errors import InputError
 from bench.records import RECORD, read_record, record_folders
-from bench.schema import Record, Run
+from bench.records.schema import Record, Run
+from bench.runtime.cache import digest
 
 log = logging.getLogger(__name__)
 REFERENCE = Path(__file__).parent / "reference"

@@ -14,8 +14,8 @@ from bench.features import Array
 from bench.records import PREDICTIONS, read_predictions
 from bench.scoring import join
 
-from . import challenge
 from .entries import Entry
+from .papers import challenge
 
 T = TypeVar("T")
 

@@ -4,15 +4,15 @@ import logging
 import sys
 from pathlib import Path
 
-from bench.cli import log_to_stderr
 from bench.errors import BenchError
-from bench.storage import whole_file
+from bench.runtime.logs import log_to_stderr
+from bench.runtime.storage import whole_file
 
-from .challenge import write_challenge_records
 from .entries import REFERENCE, boards_of, load_entries
 from .evidence import Evidence
-from .reproduction import reproduction_page
-from .stored import Stored, compute_ties, field_key, pair_key
+from .papers.challenge import write_challenge_records
+from .papers.reproduction import reproduction_page
+from .ranking.stored import Stored, compute_ties, field_key, pair_key
 
 log = logging.getLogger("bench.leaderboard")
 PAGE = Path(__file__).parents[1] / "docs" / "reproduction.md"

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from bench.schema import Record
+from bench.data.writing import csv_text
+from bench.records.schema import Record
 from bench.scoring import Scores
-from bench.writing import csv_text
 
 from . import wording
 from .entries import Board, Entry, boards_of, grouped
 from .formats import latex_table, markdown_table, markdown_text, one_line
-from .published import Figure
+from .papers.published import Figure
 
 FORMATS = ("github", "csv", "json", "latex")
 Row = dict[str, Any]

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from bench.dataset import TaskInfo
-from bench.schema import Record
+from bench.records.schema import Record
 from bench.scoring import Scores
 
 from .entries import Board

@@ -4,8 +4,8 @@ import functools
 from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
-from bench.cache import digest, remember
-from bench.provenance import fingerprint
+from bench.runtime.cache import digest, remember
+from bench.runtime.provenance import fingerprint
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -8,9 +8,9 @@ import pandas as pd
 
 from bench.chem.identity import loose_keys
 from bench.contracts import Lookup
+from bench.data.reading import ReadOptions, Table, read_table
+from bench.data.reading.header import name_key
 from bench.errors import InputError
-from bench.reading import ReadOptions, Table, read_table
-from bench.reading.header import name_key
 
 # A file that began as an export, or as a paper's table, still holds what is to be predicted.
 _LABEL_NAMES = ("value", "sd", "prediction", "target", "label", "solubility", "logS", "log S")

@@ -7,12 +7,13 @@ import lightgbm
 import numpy as np
 from rdkit import Chem
 
-from bench import cache, catalog, provenance
+from bench import catalog
 from bench.chem.identity import loose_key, loose_keys
 from bench.chem.parse import parse_smiles
 from bench.contracts import Featurizer
-from bench.feature_workers import as_table
 from bench.featurizing import featurize
+from bench.featurizing.computing import as_table
+from bench.runtime import cache, provenance
 
 from .rdkit_descriptors import RDKitDescriptors
 

@@ -10,9 +10,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from bench.deep import keras, require, tf
 from bench.features import Array, Features
 
+from ..deep import keras, require, tf
 from ..featurizers.graph import ATOM_FEATURES, MAX_DEGREE, Graph
 from .graph_network import (
     GraphModel,

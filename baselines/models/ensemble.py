@@ -8,10 +8,10 @@ import numpy as np
 from scipy.optimize import nnls
 from sklearn.base import clone
 
-from bench.adapters import Tabular
 from bench.contracts import Diverged, Model
 from bench.errors import InputError, Unsuitable, unknown_name
 from bench.features import Array, Block, Features, Kind
+from bench.prediction.adapters import Tabular
 
 log = logging.getLogger(__name__)
 _MEMBER_KEYS = {"model", "features", "without_sources", "refit"}

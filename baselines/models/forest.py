@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 
-from bench.adapters import Imputer
 from bench.contracts import Model
 from bench.features import Array, Features
+from bench.prediction.adapters import Imputer
 
 
 class RandomForest(Model):

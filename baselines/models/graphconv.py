@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from bench.deep import keras, require, tf
 from bench.features import Array, Features
 
+from ..deep import keras, require, tf
 from ..featurizers.graph import MAX_DEGREE
 from .graph_network import (
     NORM_MOMENTUM,

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from bench.deep import keras, tf
 from bench.features import Array, Features
 
+from ..deep import keras, tf
 from .graph_network import GraphModel, graphs_of, join_indices, owners, sizes_of, stack_atoms
 from .neural import Batch, Count, Fraction
 from .scaling import BoundedScaler

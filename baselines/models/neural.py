@@ -13,9 +13,10 @@ import numpy as np
 from pydantic import Field, TypeAdapter, ValidationError
 
 from bench.contracts import Diverged, Model
-from bench.deep import keras, seed_everything, tf
 from bench.errors import InputError
 from bench.features import Array, Features
+
+from ..deep import keras, seed_everything, tf
 
 log = logging.getLogger(__name__)
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bench.deep import keras
 from bench.features import Array, Features
 
+from ..deep import keras
 from .neural import Batch, Fraction, NeuralModel, Positive, Widths
 from .scaling import BoundedScaler
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from bench.deep import keras, require, tf
 from bench.features import Array
 
+from ..deep import keras, require, tf
 from ..featurizers.graph import ATOM_FEATURES, Graph
 from .atom_pairs import PAIR_FEATURES, AtomPairs, find_pairs, pair_features, pair_kinds
 from .graph_network import (

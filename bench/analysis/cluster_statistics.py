@@ -5,9 +5,10 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 
-from bench import catalog, featurizing, workers
+from bench import catalog, featurizing
 from bench.chem.identity import loose_keys
 from bench.runs.protocols import random_resamples
+from bench.runtime import workers
 from bench.scoring import score_values
 
 FEWEST_FOR_FOREST = 20  # compounds

@@ -6,9 +6,10 @@ from typing import Any, Self, TypeVar
 
 import pandas as pd
 
-from bench import cache, catalog, provenance
+from bench import catalog
 from bench.dataset import Dataset, TaskInfo, frame_hash
 from bench.reports.report import COLOURS, GREY
+from bench.runtime import cache, provenance
 
 T = TypeVar("T")
 _TRAIN_COLOURS = [GREY, *COLOURS[4:6], COLOURS[7], "#8c6d31", "#5e4fa2"]

@@ -10,11 +10,11 @@ import pandas as pd
 from rdkit import Chem, DataStructs
 from rdkit.Chem import rdFingerprintGenerator
 
-from bench.cache import digest, remember
 from bench.chem.identity import formula_of, loose_keys, parents
 from bench.chem.parse import parse_smiles
-from bench.provenance import fingerprint
-from bench.schema import Audit
+from bench.records.schema import Audit
+from bench.runtime.cache import digest, remember
+from bench.runtime.provenance import fingerprint
 
 NEAR_SIMILARITY = 0.5  # Tanimoto, on Morgan counts of radius 2
 NEAR_LISTED = 3  # for each test molecule, the most similar first

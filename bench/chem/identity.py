@@ -14,10 +14,10 @@ from rdkit import Chem, rdBase
 from rdkit.Chem import rdMolDescriptors
 from rdkit.Chem.MolStandardize import rdMolStandardize
 
-from bench.cache import digest, remember
 from bench.chem import salts
 from bench.chem.parse import parse_smiles
-from bench.provenance import fingerprint
+from bench.runtime.cache import digest, remember
+from bench.runtime.provenance import fingerprint
 
 _ALL_MATCHES = 100_000
 _WORTH_STORING = 500  # molecules

@@ -2,7 +2,7 @@
 
 from rdkit import Chem, rdBase
 
-from bench.limits import MAX_HEAVY_ATOMS
+from bench.runtime.limits import MAX_HEAVY_ATOMS
 
 # No molecule within the atom limit needs more, and longer text can take RDKit minutes.
 _MAX_LENGTH = 40 * MAX_HEAVY_ATOMS

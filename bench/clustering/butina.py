@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 from tqdm import tqdm
 
-from bench import workers
 from bench.chem.similarity import Packed, packed_fingerprints, row_blocks, tanimoto
 from bench.clustering import FINGERPRINT_BITS
 from bench.errors import InputError
-from bench.limits import require_memory
+from bench.runtime import workers
+from bench.runtime.limits import require_memory
 
 _BYTES_PER_PAIR = 40  # at the peak, while the lists are made symmetric
 _PAIRS_BETWEEN_CHECKS = 10_000_000

@@ -27,7 +27,7 @@ def _problem(smiles: str) -> str:
 def cluster_table(molecules: pd.DataFrame, method: Method, **settings: Any) -> pd.DataFrame:
     """`id`, `smiles`, `cluster`, for `low_bias` also `split`, and `problem`.
 
-    `molecules` is what `bench.reading.Table.molecules` gives. `settings` go to the method.
+    `molecules` is what `bench.data.reading.Table.molecules` gives. `settings` go to the method.
     """
     if method == "ward":
         check_memory(len(molecules))  # before the time that reading the structures takes

@@ -15,7 +15,7 @@ from tqdm import tqdm
 from bench.chem.similarity import Packed, lower_triangle, packed_fingerprints
 from bench.clustering import FINGERPRINT_BITS
 from bench.errors import InputError
-from bench.limits import require_memory
+from bench.runtime.limits import require_memory
 
 
 def ward_labels(smiles: Collection[str], clusters: int = 7) -> NDArray[np.intp]:

@@ -3,9 +3,9 @@
 import argparse
 from pathlib import Path
 
+from bench.data.reading import ReadOptions, add_read_arguments, read_table
+from bench.data.writing import check_output, write_csv
 from bench.errors import InputError
-from bench.reading import ReadOptions, add_read_arguments, read_table
-from bench.writing import check_output, write_csv
 
 # Each option, with the flag that must be in force for it to mean anything.
 _NEEDS = {

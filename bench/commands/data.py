@@ -9,13 +9,13 @@ from pathlib import Path
 import pandas as pd
 
 from bench import catalog
+from bench.data.reading import ReadOptions, add_read_arguments
+from bench.data.reading.dates import ORDERS
+from bench.data.writing import check_output, write_csv
 from bench.errors import BenchError, DataUnavailable, InputError
-from bench.reading import ReadOptions, add_read_arguments
-from bench.reading.dates import ORDERS
 from bench.userdata import auditing, sets, store
 from bench.userdata.ledger import REJECTED
 from bench.userdata.settings import SPLITS, Settings
-from bench.writing import check_output, write_csv
 
 log = logging.getLogger(__name__)
 _FAULTS_SHOWN = 10

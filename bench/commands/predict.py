@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from bench.reading import ReadOptions, add_read_arguments
+from bench.data.reading import ReadOptions, add_read_arguments
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

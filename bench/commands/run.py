@@ -9,7 +9,7 @@ from pathlib import Path
 from hydra._internal.utils import get_args_parser
 
 from bench.runs import suites
-from bench.runs.launch import Outcome
+from bench.runs.jobs import Outcome
 from bench.runs.sweep import launch
 
 _WORDS = {

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bench import workers
 from bench.analysis.study import sample
 from bench.clustering.butina import butina_labels
 from bench.explain.examples import as_new_molecules
@@ -15,6 +14,7 @@ from bench.explain.mutations import MOST_MUTATIONS, close_mutants
 from bench.reports.drawing import Drawing
 from bench.reports.report import Report
 from bench.runs.restore import FittedRun
+from bench.runtime import workers
 
 _MUTANTS_OF_EXAMPLE, _MUTANTS_FOR_SUMMARY = 200, 30
 _DRAWN_EACH_WAY = 2

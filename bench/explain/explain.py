@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from pathlib import Path
 
-from bench import workers
 from bench.errors import InputError
 from bench.explain.counterfactuals import add_counterfactuals
 from bench.explain.examples import contrasting_family, given_examples
@@ -16,6 +15,7 @@ from bench.explain.shuffling import choose_targets
 from bench.reports.folder import default_folder, replaceable_files
 from bench.reports.report import Report
 from bench.runs.restore import restore
+from bench.runtime import workers
 
 _KIND = "explanation"
 

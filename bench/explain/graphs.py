@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
-from bench import workers
 from bench.analysis.maps import principal_axes
 from bench.analysis.study import axis_label, sample
 from bench.analysis.ward import clustered
@@ -18,8 +17,9 @@ from bench.explain.examples import as_new_molecules
 from bench.features import Array, Features
 from bench.reports.drawing import Drawing
 from bench.reports.report import COLOURS, Report, legend_above
-from bench.runs.fit import examples
 from bench.runs.restore import FittedRun
+from bench.runs.training import examples
+from bench.runtime import workers
 
 _EMBEDDED = 3000
 

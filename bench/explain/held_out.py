@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from bench import cache, provenance, workers
 from bench.chem.identity import loose_keys
 from bench.errors import InputError
 from bench.explain.shuffling import Target, shuffled_predictions
 from bench.features import Array
-from bench.runs import learner
+from bench.prediction import estimators
 from bench.runs.protocols import folds
 from bench.runs.restore import FittedRun
+from bench.runtime import cache, provenance, workers
 from bench.scoring import bootstrap_counts
 
 log = logging.getLogger(__name__)
@@ -77,9 +77,9 @@ def _residuals(
 ) -> Array:
     """A row for the features as they are, and then one for each shuffle of each target."""
     X, y = run.training_data()
-    model = learner.fit(run.new_model(), X[kept], y[kept], run.fit.plan.seed)
+    model = estimators.fit(run.new_model(), X[kept], y[kept], run.fit.plan.seed)
     repeated = [target for target in targets for _ in range(_SHUFFLES)]
-    plain = learner.finite(model.predict(X[held]), X[held])
+    plain = estimators.finite(model.predict(X[held]), X[held])
     shuffled = shuffled_predictions(model, X[held], repeated, seed)
     return np.array([each - y[held] for each in (plain, *shuffled)])
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 from matplotlib.axes import Axes
 
-from bench import workers
 from bench.analysis.study import with_unit
 from bench.explain.held_out import HeldOut, error_draws, with_interval
 from bench.explain.learning_curve import why_no_refit
 from bench.explain.shuffling import MOST_COLUMNS, Target
 from bench.reports.report import Report, draw_bars
 from bench.runs.restore import FittedRun
+from bench.runtime import workers
 
 _DRAWN = 15
 

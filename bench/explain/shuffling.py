@@ -8,7 +8,7 @@ import numpy as np
 
 from bench.contracts import Model
 from bench.features import Array, Features
-from bench.runs import learner
+from bench.prediction import estimators
 from bench.runs.restore import FittedRun
 
 MOST_COLUMNS = 25
@@ -36,7 +36,7 @@ def shuffled_predictions(
             values = copies.blocks[target.block].values[number * n :][:n]
             columns = slice(None) if target.column is None else target.column
             values[:, columns] = values[rng.permutation(n), columns]
-        yield from learner.finite(model.predict(copies), copies).reshape(len(batch), n)
+        yield from estimators.finite(model.predict(copies), copies).reshape(len(batch), n)
 
 
 def choose_targets(run: FittedRun, seed: int) -> list[Target]:
@@ -53,7 +53,7 @@ def choose_targets(run: FittedRun, seed: int) -> list[Target]:
         table = np.nan_to_num(X.matrix())
         columns = [columns[place] for place in np.flatnonzero((table != table[0]).any(axis=0))]
         model = run.model()
-        plain = learner.finite(model.predict(X), X)
+        plain = estimators.finite(model.predict(X), X)
         moves = [np.mean((p - plain) ** 2) for p in shuffled_predictions(model, X, columns, seed)]
         columns = [columns[place] for place in np.argsort(moves)[::-1][:MOST_COLUMNS]]
     whole = [Target(f"{block.name} (all)", place, None) for place, block in blocks]

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from bench.cache import digest, remember
 from bench.chem.identity import loose_keys
 from bench.dataset import Benchmark
 from bench.errors import InputError
 from bench.features import Array
 from bench.generation.tokens import Examples, Symbols, Vocabulary, flat_smiles, to_symbols
-from bench.provenance import fingerprint
+from bench.runtime.cache import digest, remember
+from bench.runtime.provenance import fingerprint
 
 VALIDATION_SHARE = 0.1
 MIN_LABELLED = 20

@@ -10,7 +10,7 @@ from bench.generation import quality
 from bench.generation.corpus import Corpus
 from bench.generation.generator import Generated
 from bench.generation.request import Request
-from bench.schema import Record
+from bench.records.schema import Record
 from bench.scoring import Scores
 
 

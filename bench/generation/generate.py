@@ -8,7 +8,9 @@ from typing import Any
 import pandas as pd
 from hydra.core.override_parser.types import Quote, QuotedString
 
-from bench import catalog, scoring, workers
+from bench import catalog, scoring
+from bench.data.reading import ReadOptions, read_table
+from bench.data.writing import check_output
 from bench.dataset import Benchmark
 from bench.errors import BenchError, InputError
 from bench.generation import quality
@@ -17,12 +19,11 @@ from bench.generation.findings import Findings
 from bench.generation.generator import check_tensorflow, train_and_sample
 from bench.generation.page import fill_page
 from bench.generation.request import configuration, make_request
-from bench.reading import ReadOptions, read_table
 from bench.reports.folder import default_folder, replaceable_files
 from bench.reports.report import Report
-from bench.runs import launch
+from bench.runs import jobs
 from bench.runs.restore import FittedRun, restore
-from bench.writing import check_output
+from bench.runtime import workers
 
 KIND = "generation"
 _SAMPLE_COLUMNS = [
@@ -117,7 +118,7 @@ def _unlabelled_structures(path: Path | None, options: ReadOptions) -> list[str]
 def _judge(benchmark: Benchmark, results: Path) -> FittedRun:
     data = [f"task='{benchmark.task.name}'", f"train='{benchmark.train.name}'"]
     folder = QuotedString(str(results), Quote.single).with_quotes()
-    outcome = launch.run([*data, *configuration()["judge"], f"results={folder}"])
+    outcome = jobs.run([*data, *configuration()["judge"], f"results={folder}"])
     if outcome.run_id is None:
         raise BenchError(f"The model that judges the samples could not be run. {outcome.reason}")
     return restore(outcome.run_id, results)

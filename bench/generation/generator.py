@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
-from bench.cache import digest
 from bench.features import Array
 from bench.generation.corpus import Corpus
 from bench.generation.request import Request
 from bench.generation.sampling import aim, fit_density
 from bench.generation.search import search_sizes
 from bench.generation.settings import Settings
+from bench.runtime.cache import digest
 
 if TYPE_CHECKING:
     from bench.generation.training import Training
@@ -34,7 +34,7 @@ class Generated:
 
 
 def check_tensorflow() -> None:
-    importlib.import_module("bench.deep")
+    importlib.import_module("bench.baselines.deep")
 
 
 def _trained(settings: Settings, corpus: Corpus, seed: int) -> "Training":

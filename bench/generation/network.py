@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bench.deep import keras, tf
+from bench.baselines.deep import keras, tf
 from bench.features import Array
 from bench.generation.schedule import by_length
 from bench.generation.settings import Settings

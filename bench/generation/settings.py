@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, NonNegativeFloat, PositiveFloat, PositiveInt
 
-from bench import limits
+from bench.runtime import limits
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 

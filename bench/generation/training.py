@@ -9,15 +9,15 @@ from pathlib import Path
 
 import numpy as np
 
-from bench import cache
+from bench.baselines.deep import keras, seed_everything, tf
 from bench.contracts import Diverged
-from bench.deep import keras, seed_everything, tf
 from bench.features import Array
 from bench.generation.network import TOKENS, VALUES, Autoencoder, Tensor, compiled
 from bench.generation.schedule import Schedule, by_length
 from bench.generation.settings import Settings
 from bench.generation.tokens import Examples
-from bench.provenance import fingerprint
+from bench.runtime import cache
+from bench.runtime.provenance import fingerprint
 
 CHECKPOINT_SECONDS = 60.0
 _MAX_GRADIENT_NORM = 20.0

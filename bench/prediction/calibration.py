@@ -10,13 +10,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bench import cache, provenance, workers
 from bench.chem.identity import loose_keys
 from bench.chem.similarity import nearest, packed_fingerprints
 from bench.features import Array, Features
-from bench.runs import learner
+from bench.prediction import estimators
 from bench.runs.protocols import folds
 from bench.runs.restore import FittedRun
+from bench.runtime import cache, provenance, workers
 
 log = logging.getLogger(__name__)
 CONFIDENCE = 0.9
@@ -80,7 +80,9 @@ def _cross_validate(run: FittedRun, X: Features, y: Array, seed: int) -> Calibra
     fingerprints = packed_fingerprints(X.rows["smiles"])
     parts = []
     for seen, unseen in folds(compounds, _FOLDS, seed):
-        predicted = learner.predict(learner.fit(run.new_model(), X[seen], y[seen], seed), X[unseen])
+        predicted = estimators.predict(
+            estimators.fit(run.new_model(), X[seen], y[seen], seed), X[unseen]
+        )
         similarity, _ = nearest(fingerprints[unseen], fingerprints[seen])
         parts.append(predicted.assign(measured=y[unseen], similarity=similarity))
         if sum(map(len, parts)) >= _ENOUGH_ERRORS:

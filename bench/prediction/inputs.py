@@ -4,9 +4,9 @@ import logging
 
 import pandas as pd
 
+from bench.data.reading import Table
+from bench.data.units import ZERO_CELSIUS
 from bench.dataset import Benchmark
-from bench.reading import Table
-from bench.userdata.units import ZERO_CELSIUS
 
 log = logging.getLogger(__name__)
 _MELTING_POINT = "melting_point"

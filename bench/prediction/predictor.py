@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from bench import workers
 from bench.chem.parse import parse_smiles
 from bench.chem.similarity import nearest, packed_fingerprints
+from bench.data.reading import ReadOptions, read_table
+from bench.data.writing import check_output, csv_text, output
 from bench.features import Features
 from bench.prediction.calibration import FEWEST_ROWS, calibration_of
 from bench.prediction.inputs import as_inputs, molecules_of
-from bench.reading import ReadOptions, read_table
 from bench.runs.restore import FittedRun, restore
-from bench.writing import check_output, csv_text, output
+from bench.runtime import workers
 
 log = logging.getLogger(__name__)
 BATCH_ROWS = 2000

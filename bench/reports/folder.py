@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from bench.errors import InputError
-from bench.storage import whole_file
+from bench.runtime.storage import whole_file
 
 MANIFEST = "report.json"
 PAGE = "index.html"

@@ -14,9 +14,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+from bench.data.writing import csv_text
 from bench.reports.drawing import Drawing
 from bench.reports.folder import PAGE, Manifest, replaceable_files, write_folder
-from bench.writing import csv_text
 
 log = logging.getLogger(__name__)
 

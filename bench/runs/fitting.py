@@ -7,42 +7,42 @@ from typing import Any
 
 import pandas as pd
 
-from bench import cache
 from bench.contracts import Model
 from bench.features import Array, Features
-from bench.runs import learner
-from bench.runs.meter import Cost, measured, total
+from bench.prediction import estimators
 from bench.runs.plan import FitResult, Plan, ResampleResult, Traits
 from bench.runs.search import tune
+from bench.runtime import cache
+from bench.runtime.meter import Cost, measured, total
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Training:
+class Examples:
     X: Features
     y: Array
     groups: Array  # equal for rows of the same compound
 
-    def __getitem__(self, positions: Array) -> "Training":
-        return Training(self.X[positions], self.y[positions], self.groups[positions])
+    def __getitem__(self, positions: Array) -> "Examples":
+        return Examples(self.X[positions], self.y[positions], self.groups[positions])
 
 
 def traits(plan: Plan, n_rows: int, n_columns: int) -> Traits:
-    wrapped = learner.new_model(plan)
+    wrapped = estimators.new_model(plan)
     model = wrapped.model if plan.transformers else wrapped
     memory = model.estimate_memory(n_rows, n_columns)
     return Traits(model.accepts, model.learns, model.caveat, memory)
 
 
-def resample(plan: Plan, data: Training, numbered: tuple[int, tuple[Array, Array]]) -> None:
+def resample(plan: Plan, data: Examples, numbered: tuple[int, tuple[Array, Array]]) -> None:
     """Tune and fit on one part of the training rows, and store the predictions for the other."""
     number, (kept, held) = numbered
     inner = data[kept]
     tuning = tune(plan, inner.X, inner.y, inner.groups, number)
     with measured() as cost:
-        model = learner.fit(learner.new_model(plan, tuning.best), inner.X, inner.y, plan.seed)
-        predictions = learner.predict(model, data.X[held], with_std=False)
+        model = estimators.fit(estimators.new_model(plan, tuning.best), inner.X, inner.y, plan.seed)
+        predictions = estimators.predict(model, data.X[held], with_std=False)
     result = ResampleResult(predictions, tuning.best, tuning.trials, total([tuning.cost, cost]))
     cache.store(plan.resample_file(number), value=result)
 
@@ -58,14 +58,14 @@ def load_model(plan: Plan, tuned: dict[str, Any]) -> tuple[Model, Cost]:
 
 
 def fit_model(plan: Plan, tuned: dict[str, Any], X: Features, y: Array) -> tuple[Model, Cost]:
-    model = learner.new_model(plan, tuned)
+    model = estimators.new_model(plan, tuned)
     with measured() as cost:
-        learner.fit(model, X, y, plan.seed)
+        estimators.fit(model, X, y, plan.seed)
     cache.store(_model_file(plan, tuned), value=(model, cost))
     return model, cost
 
 
-def fit_and_predict(plan: Plan, data: Training, test: Features) -> tuple[FitResult, pd.DataFrame]:
+def fit_and_predict(plan: Plan, data: Examples, test: Features) -> tuple[FitResult, pd.DataFrame]:
     tuning = tune(plan, data.X, data.y, data.groups, None)
     try:
         model, fit_cost = load_model(plan, tuning.best)
@@ -73,6 +73,6 @@ def fit_and_predict(plan: Plan, data: Training, test: Features) -> tuple[FitResu
         log.info("  fitting on %d molecules", len(data.X))
         model, fit_cost = fit_model(plan, tuning.best, data.X, data.y)
     with measured() as predict_cost:
-        predictions = learner.predict(model, test)
+        predictions = estimators.predict(model, test)
     costs = {"search": tuning.cost, "fit": fit_cost, "predict": predict_cost}
     return FitResult(tuning.best, tuning.trials, costs, getattr(model, "notes_", {})), predictions

@@ -8,8 +8,8 @@ import pandas as pd
 
 from bench.catalog import Config
 from bench.features import Kind
-from bench.runs.meter import Cost
-from bench.schema import Trial
+from bench.records.schema import Trial
+from bench.runtime.meter import Cost
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from typing import Any, Self
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
-from bench import cache
 from bench.catalog import Config
 from bench.errors import InputError
+from bench.runtime import cache
 
 _GROUPS = ("task", "train", "featurizer", "model", "search", "protocol")
 # Keys of a model's YAML that are for the harness, not for the estimator.

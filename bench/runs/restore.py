@@ -9,16 +9,18 @@ from typing import Any
 
 import pandas as pd
 
-from bench import cache, catalog, featurizing, records, workers
+from bench import catalog, featurizing, records
 from bench.contracts import Model
 from bench.dataset import Benchmark
 from bench.errors import InputError
 from bench.features import Array, Features
-from bench.runs import fitting, learner
-from bench.runs.fit import Fit
+from bench.prediction import estimators
+from bench.records.schema import Record, Run
+from bench.runs import fitting
 from bench.runs.inert import revived
 from bench.runs.recipe import Recipe
-from bench.schema import Record, Run
+from bench.runs.training import Training
+from bench.runtime import cache, workers
 
 log = logging.getLogger(__name__)
 _loaded: dict[str, Model] = {}  # the last model, so that a stream of batches loads it once
@@ -26,11 +28,11 @@ _loaded: dict[str, Model] = {}  # the last model, so that a stream of batches lo
 
 @dataclass(frozen=True)
 class FittedRun:
-    """Picklable. Call `model`, `new_model` and `predict` in a worker (`bench.workers.call`)."""
+    """Picklable. Call `model`, `new_model` and `predict` in a worker."""
 
     record: Record
     benchmark: Benchmark
-    fit: Fit
+    fit: Training
     tuned: dict[str, Any]
 
     @property
@@ -46,7 +48,7 @@ class FittedRun:
         return self.fit.X, self.fit.y
 
     def new_model(self) -> Model:
-        return learner.new_model(self.fit.plan, self.tuned)
+        return estimators.new_model(self.fit.plan, self.tuned)
 
     def model(self) -> Model:
         if self.key not in _loaded:
@@ -55,7 +57,7 @@ class FittedRun:
         return _loaded[self.key]
 
     def predict(self, features: Features) -> pd.DataFrame:
-        return learner.predict(self.model(), features)
+        return estimators.predict(self.model(), features)
 
 
 def _is_cached(run: FittedRun) -> bool:
@@ -116,7 +118,7 @@ def restore(run_id: str, results: Path, config_dir: Path | None = None) -> Fitte
             f"{record.train.label} has changed since {record.run_id} was run. "
             f"Run it again: {record.run.command}"
         )
-    fit = Fit(recipe, benchmark.train)
+    fit = Training(recipe, benchmark.train)
     run = FittedRun(record, benchmark, fit, revived(record.run.tuned, {}))
     with cache.lock(fit.plan.folder):
         if not workers.call(_is_cached, run):

@@ -13,15 +13,15 @@ from typing import Any, Literal
 import numpy as np
 import optuna
 
-from bench import cache
 from bench.contracts import Diverged
 from bench.features import Array, Features
-from bench.runs import learner
-from bench.runs.meter import Cost, measured, total
+from bench.prediction import estimators
+from bench.records.schema import Trial
 from bench.runs.plan import Plan
 from bench.runs.protocols import folds
 from bench.runs.space import choices, grid_size
-from bench.schema import Trial
+from bench.runtime import cache
+from bench.runtime.meter import Cost, measured, total
 
 
 @dataclass
@@ -48,7 +48,7 @@ class _Search:
     def __init__(self, plan: Plan, X: Features, y: Array, groups: Array, resample: int | None):
         self.plan, self.X, self.y, self.resample = plan, X, y, resample
         self.folds = folds(groups, plan.search["folds"], plan.seed)
-        staged = learner.new_model(plan).staged_parameter
+        staged = estimators.new_model(plan).staged_parameter
         self.staged = staged if staged and isinstance(plan.space.get(staged), list) else None
         self.stages = sorted(plan.space[self.staged]) if self.staged else []
         self.evaluations: dict[str, Evaluation] = {}
@@ -132,9 +132,9 @@ class _Search:
         with measured() as result.cost:
             try:
                 for fold, (kept, held) in enumerate(self.folds):
-                    model = learner.new_model(self.plan, params)
+                    model = estimators.new_model(self.plan, params)
                     model.on_epoch = None if fold else report
-                    learner.fit(model, self.X[kept], self.y[kept], self.plan.seed)
+                    estimators.fit(model, self.X[kept], self.y[kept], self.plan.seed)
                     errors.append(self._errors(model, self.X[held], self.y[held]))
                 result.rmse = np.mean(errors, axis=0).tolist()
             except optuna.TrialPruned:
@@ -145,7 +145,7 @@ class _Search:
 
     def _errors(self, model: Any, X: Features, y: Array) -> Sequence[float]:
         stages = model.predict_stages(X, self.stages) if self.staged else [model.predict(X)]
-        return [np.sqrt(np.mean((learner.finite(stage, X) - y) ** 2)) for stage in stages]
+        return [np.sqrt(np.mean((estimators.finite(stage, X) - y) ** 2)) for stage in stages]
 
 
 def tune(plan: Plan, X: Features, y: Array, groups: Array, resample: int | None) -> Tuning:

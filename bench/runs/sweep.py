@@ -20,10 +20,11 @@ from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from bench import cache, catalog, workers
-from bench.cli import log_to_stderr
-from bench.runs.launch import Outcome, job_name, run_job
-from bench.storage import whole_file
+from bench import catalog
+from bench.runs.jobs import Outcome, job_name, run_job
+from bench.runtime import cache, workers
+from bench.runtime.logs import log_to_stderr
+from bench.runtime.storage import whole_file
 
 log = logging.getLogger(__name__)
 

@@ -8,17 +8,17 @@ import pandas as pd
 import psutil
 from tqdm import tqdm
 
-from bench import cache, workers
 from bench.errors import InputError
 from bench.features import Array
+from bench.records.schema import Resample, Validation
 from bench.runs import fitting, protocols
-from bench.runs.fit import Fit
 from bench.runs.plan import ResampleResult
-from bench.schema import Resample, Validation
+from bench.runs.training import Training
+from bench.runtime import cache, workers
 from bench.scoring import score_values
 
 
-def _clusters(fit: Fit) -> Array:
+def _clusters(fit: Training) -> Array:
     from bench.clustering.butina import butina_labels
     from bench.clustering.scaffolds import scaffolds
 
@@ -32,7 +32,7 @@ def _clusters(fit: Fit) -> Array:
     return clusters
 
 
-def splits_of(fit: Fit) -> list[protocols.Split]:
+def splits_of(fit: Training) -> list[protocols.Split]:
     protocol, seed = fit.recipe.config["protocol"], fit.plan.seed
     for count, least in (("resamples", 1), ("repeats", 1), ("folds", 2)):
         if type(value := protocol.get(count, least)) is not int or value < least:
@@ -51,7 +51,7 @@ def splits_of(fit: Fit) -> list[protocols.Split]:
 
 
 class Resampling:
-    def __init__(self, fit: Fit) -> None:
+    def __init__(self, fit: Training) -> None:
         self.fit = fit
         self.splits = splits_of(fit)
         self.results: dict[int, ResampleResult] = {}
@@ -67,7 +67,7 @@ class Resampling:
             raise InputError(f"resample must be from 0 to {len(self.splits) - 1}")
         fit, cores = self.fit, workers.thread_count()
         todo = [(n, self.splits[n]) for n in self.missing() if only in (None, n)]
-        work = partial(fitting.resample, fit.plan, fitting.Training(fit.X, fit.y, fit.groups))
+        work = partial(fitting.resample, fit.plan, fitting.Examples(fit.X, fit.y, fit.groups))
         # Whole resamples keep the cores busier than the threads of small fits do.
         roomy = cores * fit.traits.memory_bytes < psutil.virtual_memory().available / 2
         side_by_side = roomy and len(todo) >= cores > 1

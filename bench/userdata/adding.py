@@ -4,9 +4,10 @@ import hashlib
 import logging
 from pathlib import Path
 
-from bench import cache
+from bench.data.reading import ReadOptions, read_table
+from bench.data.units import KELVIN, LOG_MOLAR
 from bench.errors import DataUnavailable, InputError
-from bench.reading import ReadOptions, read_table
+from bench.runtime import cache
 from bench.userdata import store
 from bench.userdata.checking import check_rows, target_column
 from bench.userdata.dividing import Division
@@ -14,7 +15,6 @@ from bench.userdata.ledger import TEST, TRAIN, Ledger
 from bench.userdata.merging import merge_replicates
 from bench.userdata.registry import check_name
 from bench.userdata.settings import Settings
-from bench.userdata.units import KELVIN, LOG_MOLAR
 
 log = logging.getLogger(__name__)
 _TOLERANCES = {KELVIN: 30.0, LOG_MOLAR: 0.5}

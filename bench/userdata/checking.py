@@ -10,12 +10,12 @@ from tqdm import tqdm
 
 from bench.chem.identity import strict_key
 from bench.chem.parse import parse_smiles
+from bench.data.reading import Table
+from bench.data.units import Concentration, Unconverted, Unit, find_unit, require_unit
 from bench.errors import InputError
-from bench.reading import Table
 from bench.userdata.ledger import CHANGED, REJECTED, Ledger
 from bench.userdata.measurements import BOUND, DECOMPOSITION, read_measurement
 from bench.userdata.settings import Settings
-from bench.userdata.units import Concentration, Unconverted, Unit, find_unit, require_unit
 
 log = logging.getLogger(__name__)
 _NO_UNIT = "original units"

@@ -5,12 +5,12 @@ from typing import Self
 
 import pandas as pd
 
-from bench import splits
 from bench.chem.identity import loose_keys
+from bench.data import splits
+from bench.data.reading import Table
+from bench.data.reading.dates import parse_dates
+from bench.data.reading.header import name_key
 from bench.errors import InputError
-from bench.reading import Table
-from bench.reading.dates import parse_dates
-from bench.reading.header import name_key
 from bench.userdata.ledger import CHANGED, REJECTED, TEST, TRAIN, WITHHELD, Ledger
 from bench.userdata.settings import Settings
 

@@ -4,8 +4,8 @@ import re
 from statistics import fmean
 from typing import NamedTuple
 
-from bench.reading.numbers import PLAIN, UNSIGNED
-from bench.userdata.units import Unit, find_unit
+from bench.data.reading.numbers import PLAIN, UNSIGNED
+from bench.data.units import Unit, find_unit
 
 BOUND, DECOMPOSITION = "bound", "decomposition"
 _LARGEST = 1e30  # its square must fit the floats of the scorer, and itself those of a model

@@ -8,9 +8,9 @@ from typing import Any
 
 from hydra.core.config_store import ConfigStore
 
+from bench.data.units import KELVIN
 from bench.errors import DataUnavailable, InputError
 from bench.userdata import store
-from bench.userdata.units import KELVIN
 
 log = logging.getLogger(__name__)
 _PROVIDER = "bench data add"

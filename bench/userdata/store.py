@@ -16,9 +16,9 @@ import pandas as pd
 import platformdirs
 from pydantic import BaseModel, Field
 
+from bench.data.writing import csv_text, unguard
 from bench.errors import DataUnavailable, InputError
-from bench.storage import whole_file
-from bench.writing import csv_text, unguard
+from bench.runtime.storage import whole_file
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"

@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
-from bench.writing import output
+from bench.data.writing import output
 
 from ..gate import DEFAULT_SUITE, check
-from ..gate_reports import junit, markdown
+from ..gate.reports import junit, markdown
 from . import add_results
 
 

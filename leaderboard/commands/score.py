@@ -4,8 +4,8 @@ import argparse
 import logging
 from pathlib import Path
 
+from bench.data.reading import ReadOptions, add_read_arguments
 from bench.errors import InputError
-from bench.reading import ReadOptions, add_read_arguments
 
 from ..entries import DEFAULT_RESULTS
 from ..submission import score_file, submit

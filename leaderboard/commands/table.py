@@ -6,7 +6,7 @@ import logging
 from bench.errors import unknown_name
 
 from ..entries import load_entries
-from ..published import figures
+from ..papers.published import figures
 from ..tables import FORMATS, format_entries
 from . import add_results
 

@@ -9,7 +9,7 @@ from bench.records import record_folders
 from ..entries import REFERENCE, folders_in
 from ..evidence import NoEvidence
 from ..formats import one_line
-from ..verification import verify
+from ..submission.verification import verify
 from . import add_results
 
 _SHOWN = 5  # one wrong prediction moves some forty numbers

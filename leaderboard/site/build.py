@@ -14,16 +14,25 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from bench.cache import digest
+from bench.data.writing import csv_text
 from bench.errors import BenchError
 from bench.records import read_predictions
 from bench.reports.drawing import Drawing
-from bench.writing import csv_text
+from bench.runtime.cache import digest
 
-from .. import published, tables, wording
-from ..entries import DEFAULT_RESULTS, REFERENCE, Board, Entry, boards_of, grouped, load_entries
+from .. import tables, wording
+from ..entries import (
+    DEFAULT_RESULTS,
+    REFERENCE,
+    Board,
+    Entry,
+    boards_of,
+    grouped,
+    load_entries,
+)
 from ..evidence import Evidence, NoEvidence, errors_of
-from ..stored import Stored
+from ..papers import published
+from ..ranking.stored import Stored
 from . import axes, breakdown, charts
 from .attachments import data_card, reports_in
 from .folder import refuse_foreign, write_site

@@ -8,12 +8,12 @@ import numpy as np
 
 from bench.features import Array
 from bench.scoring import Scores
-from bench.statistics import Difference, Tukey, repeated_measures
+from bench.scoring.statistics import Difference, Tukey, repeated_measures
 
 from .. import wording
 from ..entries import Board, Entry, grouped
-from ..published import Figure, closest_to_paper, figures
-from ..stored import Ties
+from ..papers.published import Figure, closest_to_paper, figures
+from ..ranking.stored import Ties
 from ..tables import overlap_count
 from . import charts
 from .axes import Axis

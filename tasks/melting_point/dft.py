@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from rdkit import Chem
 
-from bench.download import fetch
+from bench.data.download import fetch
 from bench.features import Array
 
 from ..caching import curated

@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from bench.download import fetch
+from bench.data.download import fetch
 
 from ..caching import curated
 from . import sources

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from bench.download import PublicFile
+from bench.data.download import PublicFile
 
 
 class Archive(PublicFile):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from bench.download import fetch
+from bench.data.download import fetch
 
 from ..caching import curated
 from ..frozen import select

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from bench.download import fetch
+from bench.data.download import fetch
 
 from ..caching import curated
 from . import sources

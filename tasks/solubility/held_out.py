@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bench.download import fetch
+from bench.data.download import fetch
 
 from ..caching import curated
 from . import sources

@@ -11,7 +11,7 @@ from rdkit.Chem import Descriptors
 
 from bench.chem.parse import parse_smiles
 from bench.curation import Curation
-from bench.download import PublicFile, fetch
+from bench.data.download import PublicFile, fetch
 
 from . import sources
 

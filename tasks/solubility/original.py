@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from bench.curation import Curation
-from bench.download import fetch
+from bench.data.download import fetch
 from bench.errors import InputError
 
 from ..caching import curated

@@ -3,7 +3,7 @@
 import hashlib
 from pathlib import Path
 
-from bench.download import PublicFile
+from bench.data.download import PublicFile
 
 
 class GitBlob(PublicFile):

@@ -11,8 +11,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from bench import download
-from bench.download import PublicFile, fetch
+from bench.data import download
+from bench.data.download import PublicFile, fetch
 from bench.errors import DataUnavailable
 
 CONTENT = b"smiles,value\n" + b"CCO,1.1\n" * 5000
@@ -97,7 +97,7 @@ def test_two_processes_share_one_download(server):
 
     server.answer = slowly
     script = (
-        "from bench.download import *; print(flush=True); input();"
+        "from bench.data.download import *; print(flush=True); input();"
         f"print(fetch({FILE!r}).stat().st_size)"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}

@@ -1,6 +1,6 @@
 import sys
 
-from bench.provenance import fingerprint, modules_in
+from bench.runtime.provenance import fingerprint, modules_in
 
 
 def test_imports_are_followed_without_being_run(tmp_path, monkeypatch):
@@ -24,4 +24,6 @@ def test_imports_are_followed_without_being_run(tmp_path, monkeypatch):
 
 def test_a_run_is_identified_by_its_splits_and_search_too():
     sources = fingerprint("bench.runs.fitting").sources
-    assert {"bench.runs.protocols", "bench.runs.search", "bench.adapters"} <= set(sources)
+    assert {"bench.runs.protocols", "bench.runs.search", "bench.prediction.adapters"} <= set(
+        sources
+    )

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench import splits
 from bench.chem.audit import audit
 from bench.clustering.butina import butina_labels
 from bench.clustering.scaffolds import scaffolds
+from bench.data import splits
 
 CORES = ["c1ccccc1", "c1ccncc1", "C1CCCCC1", "c1ccsc1", "C1CCOC1", "C1CC1", "C1CCNCC1", "C"]
 PLAIN = [f"{group}{'C' * n}{core}" for core, group, n in product(CORES, "ONF", (1, 3, 5))]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bench.statistics import against_best, paired_difference, repeated_measures
+from bench.scoring.statistics import against_best, paired_difference, repeated_measures
 
 
 def equal_methods(rng, methods, n=100):

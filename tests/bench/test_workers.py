@@ -3,7 +3,7 @@ import sys
 
 SCRIPT = """
 import os
-from bench import workers
+from bench.runtime import workers
 
 def start_own_worker_and_look_too_large():
     from loky import process_executor

@@ -8,11 +8,11 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from bench import workers
 from bench.contracts import Diverged
 from bench.generation.request import configuration
 from bench.generation.settings import Settings
 from bench.generation.tokens import Examples, Vocabulary, pad, to_symbols
+from bench.runtime import workers
 
 pytestmark = pytest.mark.skipif(not find_spec("tensorflow"), reason="needs the deep extra")
 
@@ -76,7 +76,7 @@ def test_an_interrupted_training_ends_as_an_unbroken_one(training_of, tiny):
 
 def test_unlabelled_molecules_and_padding_teach_nothing(training_of, tiny):
     def work():
-        from bench.deep import tf
+        from bench.baselines.deep import tf
 
         training = training_of(**tiny)
         network, tokens = training.network, training.train.tokens

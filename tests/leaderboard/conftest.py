@@ -11,7 +11,7 @@ from bench.dataset import Benchmark, Dataset, Subset, TaskInfo
 from bench.errors import DataUnavailable
 from bench.leaderboard.submission import training_mean_score
 from bench.records import write_record
-from bench.schema import Audit, Record, Resample, Run, Trial, Validation
+from bench.records.schema import Audit, Record, Resample, Run, Trial, Validation
 from bench.scoring import score, score_values
 
 TASK = TaskInfo(

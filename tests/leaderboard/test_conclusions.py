@@ -1,8 +1,8 @@
 import pytest
 
-from bench.leaderboard.conclusions import Cell, Claim, findings
 from bench.leaderboard.entries import load_entries
 from bench.leaderboard.evidence import Evidence
+from bench.leaderboard.papers.conclusions import Cell, Claim, findings
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 
 from bench.leaderboard import gate
 from bench.records import write_failure
-from bench.runs import launch, suites
-from bench.schema import Failure
+from bench.records.schema import Failure
+from bench.runs import jobs, suites
 
 
 @pytest.fixture
@@ -131,7 +131,7 @@ def test_a_slightly_degraded_forest_trips_the_gate_and_a_new_seed_does_not(
 
     def run(folder, *overrides):
         cell = ["task=gated", "model=rf", f"results={tmp_path / folder}"]
-        assert launch.run([*cell, *overrides]).status == "done"
+        assert jobs.run([*cell, *overrides]).status == "done"
 
     for seed in range(5):
         run("reference", f"seed={seed}")

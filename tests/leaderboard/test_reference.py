@@ -6,12 +6,13 @@ from statistics import fmean
 import pytest
 
 from bench import catalog
-from bench.leaderboard import challenge, refresh
+from bench.leaderboard import refresh
 from bench.leaderboard.entries import REFERENCE, boards_of, load_entries
 from bench.leaderboard.evidence import Evidence
-from bench.leaderboard.reproduction import reproduction_page
-from bench.leaderboard.stored import Stored, field_key
-from bench.leaderboard.verification import verify
+from bench.leaderboard.papers import challenge
+from bench.leaderboard.papers.reproduction import reproduction_page
+from bench.leaderboard.ranking.stored import Stored, field_key
+from bench.leaderboard.submission.verification import verify
 
 RENEW = "run `python -m bench.leaderboard.refresh`"
 

@@ -5,7 +5,7 @@ import pytest
 from rdkit import Chem
 
 from bench.leaderboard.entries import boards_of, load_entries
-from bench.leaderboard.suspicions import copied_labels, wrong_unit
+from bench.leaderboard.submission.suspicions import copied_labels, wrong_unit
 
 DECLARED = ["--method", "a forest", "--training-data", "our own"]
 

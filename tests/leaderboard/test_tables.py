@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from bench.leaderboard.entries import boards_of, load_entries
-from bench.leaderboard.published import figures
+from bench.leaderboard.papers.published import figures
 from bench.leaderboard.tables import print_runs
 
 HOSTILE = r"=1+1|<b>*x* 5% & \input{y}"

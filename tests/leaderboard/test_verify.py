@@ -3,8 +3,8 @@ import json
 import pytest
 
 from bench.leaderboard.evidence import Evidence
+from bench.leaderboard.ranking.stored import Stored
 from bench.leaderboard.refresh import store_comparisons
-from bench.leaderboard.stored import Stored
 
 
 @pytest.fixture

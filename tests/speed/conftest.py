@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from bench import cache
+from bench.runtime import cache
 
 _figures = {}
 

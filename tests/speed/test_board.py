@@ -10,7 +10,7 @@ import pytest
 
 from bench import catalog
 from bench.records import read_record, write_record
-from bench.runs import launch
+from bench.runs import jobs
 from bench.scoring import score_values
 
 RECORDS = 1000
@@ -21,7 +21,7 @@ TUNED = ["model=rf", "search=tpe", "search.trials=10", "protocol=nested", "proto
 @pytest.mark.public_data
 def test_a_thousand_records_build_in_a_minute_and_two_gigabytes(compare, benchmark, tmp_path):
     """All on one board, each with a search history: the worst case for the test of ties."""
-    record = read_record(launch.run(["task=toy", *TUNED, f"results={tmp_path}"], TOY).folder)
+    record = read_record(jobs.run(["task=toy", *TUNED, f"results={tmp_path}"], TOY).folder)
     data = catalog.load_benchmark("solubility_tight", "d300")
     on_data = {"task": data.task, "test": data.test.ref, "train": data.train.ref}
     measured, rng = data.test.rows["value"], np.random.default_rng(0)

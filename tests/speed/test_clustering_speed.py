@@ -4,11 +4,11 @@ from rdkit import Chem, DataStructs
 from rdkit.Chem import rdFingerprintGenerator
 from rdkit.ML.Cluster import Butina
 
-from bench import workers
 from bench.chem.similarity import packed_fingerprints
 from bench.clustering.butina import butina, butina_labels
 from bench.clustering.ward import ward_labels
-from bench.runs.meter import measured
+from bench.runtime import workers
+from bench.runtime.meter import measured
 from bench.tasks.melting_point import load_all
 
 pytestmark = pytest.mark.public_data

@@ -11,10 +11,10 @@ SAMPLE = 200  # molecules of D2999, drawn with seed 0: two batches. All would ta
 
 @pytest.mark.public_data
 def test_dag_epoch(compare, benchmark):
+    from bench.baselines.deep import require, seed_everything
     from bench.baselines.models.dag import DAG
     from bench.baselines.models.neural import Trainer
     from bench.baselines.models.subtrees import neighbour_lists
-    from bench.deep import require, seed_everything
 
     dc = require("deepchem")
     train = catalog.load_benchmark("solubility_tight", "d2999").train

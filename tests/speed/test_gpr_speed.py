@@ -4,7 +4,7 @@ import pytest
 from bench import catalog, records
 from bench.baselines.models.gpr import GPR
 from bench.featurizing import featurize
-from bench.runs import launch
+from bench.runs import jobs
 
 pytestmark = pytest.mark.public_data
 FEATURIZERS = ["rdkit", "ecfp_counts", "dft"]
@@ -12,7 +12,7 @@ FEATURIZERS = ["rdkit", "ecfp_counts", "dft"]
 
 def stock_gpflow(fitted, new):
     """GPflow's own GPR, with the usual Tanimoto kernel: one float32 product of bit matrices."""
-    from bench.deep import require, tf
+    from bench.baselines.deep import require, tf
 
     gpflow = require("gpflow")
 
@@ -63,7 +63,7 @@ def test_gpr_on_all_of_butina(compare, benchmark, tmp_path, no_cached_fits):
     for part in (data.train, data.test):
         featurize(catalog.featurizer_configs(FEATURIZERS), part.inputs)
     choices = ["task=melting_point", "train=butina_0.6", f"featurizer=[{','.join(FEATURIZERS)}]"]
-    outcome, _ = compare(lambda: launch.run([*choices, "model=gpr", f"results={tmp_path}"]))
+    outcome, _ = compare(lambda: jobs.run([*choices, "model=gpr", f"results={tmp_path}"]))
     record = records.read_record(outcome.folder)
     benchmark.extra_info.update(
         mae=record.scores.mae,

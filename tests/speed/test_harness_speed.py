@@ -19,11 +19,12 @@ from sklearn.impute import SimpleImputer
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
-from bench import catalog, records, workers
+from bench import catalog, records
 from bench.featurizing import describe
 from bench.runs import protocols
-from bench.runs.launch import run
+from bench.runs.jobs import run
 from bench.runs.restore import restore
+from bench.runtime import workers
 
 pytestmark = pytest.mark.public_data
 RESAMPLES = 4

@@ -3,9 +3,10 @@ import pytest
 from mordred import Calculator, descriptors
 from rdkit import Chem
 
-from bench import catalog, workers
+from bench import catalog
 from bench.baselines.featurizers.canonical import canonical
 from bench.featurizing import featurize
+from bench.runtime import workers
 
 pytestmark = pytest.mark.public_data
 MOLECULES = 500

@@ -9,7 +9,7 @@ from itertools import product
 import pandas as pd
 import psutil
 
-from bench.runs import launch
+from bench.runs import jobs
 
 MOLECULES = 100_000
 CORES = ["c1cc({})c({})cc1", "c1nc({})c({})cc1", "C1CC({})C({})CC1", "c1c({})c({})sc1"]
@@ -26,7 +26,7 @@ def tree_memory(process):
 
 def test_a_hundred_thousand_molecules_within_two_gigabytes(compare, benchmark, tmp_path):
     overrides = ["task=melting_open", "featurizer=ecfp", "model=lightgbm", "model.n_estimators=100"]
-    run_id = launch.run([*overrides, f"results={tmp_path / 'results'}"]).run_id
+    run_id = jobs.run([*overrides, f"results={tmp_path / 'results'}"]).run_id
     parts = product(range(1, 4), GROUPS, GROUPS, GROUPS, GROUPS, CORES)
     smiles = [f"C({a})({b}){'C' * n}{core.format(c, d)}" for n, a, b, c, d, core in parts]
     (tmp_path / "in.csv").write_text("\n".join(["smiles", *smiles[:MOLECULES]]))

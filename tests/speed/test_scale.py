@@ -4,11 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench import catalog, workers
+from bench import catalog
 from bench.chem.audit import audit
 from bench.dataset import Dataset, TaskInfo
 from bench.featurizing import featurize
-from bench.runs.meter import measured
+from bench.runtime import workers
+from bench.runtime.meter import measured
 from bench.scoring import score
 from bench.tasks import melting_open
 

@@ -8,7 +8,7 @@ import pytest
 from rdkit import Chem
 from rdkit.Chem import rdMolTransforms
 
-from bench.download import fetch
+from bench.data.download import fetch
 from bench.errors import DataUnavailable
 from bench.tasks import melting_point
 from bench.tasks.melting_point import dft, sources

@@ -10,7 +10,7 @@ from bench import catalog
 from bench.chem.audit import audit
 from bench.chem.identity import loose_keys, strict_key
 from bench.chem.parse import parse_smiles
-from bench.download import fetch
+from bench.data.download import fetch
 from bench.tasks import freeze, solubility
 from bench.tasks.frozen import read_ids
 from bench.tasks.solubility import challenge, exclusion, measurements, sources

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from bench.contracts import Diverged
-from bench.deep import keras, require, tf
 from bench.features import Array
 
+from ...deep import keras, require, tf
 from .kernel import Kernel, min_max
 from .points import Points, is_table
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bench.adapters import Imputer
 from bench.features import Array, Features
+from bench.prediction.adapters import Imputer
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,10 @@ import pytest
 from sklearn.base import clone
 
 from bench import catalog, featurizing
-from bench.runs import learner, space
-from bench.runs.fit import Fit
+from bench.prediction import estimators
+from bench.runs import space
 from bench.runs.recipe import Recipe
+from bench.runs.training import Training
 
 TOY = Path(__file__).parents[2] / "fixtures" / "toy"
 # Methane, a salt and cyclosporine A: none is like the training molecules.
@@ -39,17 +40,17 @@ def test_model_conforms(name, monkeypatch):
         config.model.max_held_out = 10  # a stack's every fold costs a fit of each member
     recipe = Recipe.from_hydra(config, config.hydra)
     benchmark = catalog.benchmark_of(recipe.config["task"], recipe.config["train"])
-    fit = Fit(recipe, benchmark.train)
+    fit = Training(recipe, benchmark.train)
     rows = pd.concat([benchmark.test.inputs, pd.DataFrame({"smiles": AWKWARD}, list("xyz"))])
     new, failures = featurizing.featurize(fit.featurizers, rows.assign(melting_point=300.0))
     assert not failures
 
     def fitted():
-        return learner.fit(clone(learner.new_model(fit.plan)), fit.X, fit.y, 0)
+        return estimators.fit(clone(estimators.new_model(fit.plan)), fit.X, fit.y, 0)
 
     before = fit.X.matrix()
     model = fitted()
-    predictions = learner.predict(model, new)
+    predictions = estimators.predict(model, new)
     np.testing.assert_array_equal(fit.X.matrix(), before)
     assert list(predictions) == ["prediction", "std"][: 1 + model.gives_std]
     assert (predictions.get("std", 1) > np.zeros(len(new))).all()
@@ -59,9 +60,9 @@ def test_model_conforms(name, monkeypatch):
     assert rmse < measured.std() * (1.1 if name == "mean" else 0.85)
 
     for same in (fitted(), pickle.loads(pickle.dumps(model))):
-        np.testing.assert_allclose(learner.predict(same, new), predictions, atol=1e-6)
+        np.testing.assert_allclose(estimators.predict(same, new), predictions, atol=1e-6)
     for some in ([3], [25, 1, 24]):
-        alone = learner.predict(model, new[np.array(some)])
+        alone = estimators.predict(model, new[np.array(some)])
         np.testing.assert_allclose(alone, predictions.iloc[some], atol=1e-4, rtol=1e-4)
 
     searched = recipe.config["model"].get("space", {})

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from rdkit import Chem
 
+from bench.baselines.deep import keras, require, seed_everything, tf
 from bench.baselines.models.atom_pairs import find_pairs, pair_features
 from bench.baselines.models.dag import DAG
 from bench.baselines.models.graphconv import GraphConv
 from bench.baselines.models.subtrees import neighbour_lists
 from bench.baselines.models.weave import Weave, fuzzy_histograms
-from bench.deep import keras, require, seed_everything, tf
 
 dc = require("deepchem")
 pytestmark = pytest.mark.filterwarnings("ignore:The initializer TruncatedNormal is unseeded")

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 from sklearn.base import clone
 
-from bench import workers
+from bench.baselines.deep import tf
 from bench.baselines.models.dag import DAG
 from bench.baselines.models.graphconv import GraphConv
 from bench.baselines.models.mpnn import MPNN
 from bench.baselines.models.nn import DenseNetwork
 from bench.baselines.models.weave import Weave
 from bench.contracts import Diverged
-from bench.deep import tf
 from bench.errors import InputError
+from bench.runtime import workers
 
 QUICK = {"epochs": 12, "batch_size": 10, "learning_rate": 0.005}
 MODELS = {

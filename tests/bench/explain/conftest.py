@@ -7,7 +7,7 @@ import pytest
 from rdkit import Chem
 
 from bench.cli import main
-from bench.runs import launch
+from bench.runs import jobs
 
 ENDS = ["C", "C", "Cl", "O", "F", "N"]
 LINKS = ["C", "C", "C", "CC", "C(C)", "c1ccc(cc1)", "C1CC(C1)", "C(Cl)", "C(O)", "C(F)", "C(N)"]
@@ -35,7 +35,7 @@ def run(results):
     """Runs with these overrides, and gives the run's id."""
 
     def finished(*overrides):
-        outcome = launch.run(["task=chlorine", *overrides, f"results={results}"])
+        outcome = jobs.run(["task=chlorine", *overrides, f"results={results}"])
         assert outcome.run_id, outcome.reason
         return outcome.run_id
 

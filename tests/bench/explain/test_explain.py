@@ -5,14 +5,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench import catalog, workers
+from bench import catalog
 from bench.cli import main
 from bench.explain.explain import explain
 from bench.explain.held_out import error_draws, hold_out
 from bench.explain.importance import gini_importance, permutation_importance
 from bench.explain.shuffling import choose_targets
-from bench.runs import launch
+from bench.runs import jobs
 from bench.runs.restore import restore
+from bench.runtime import workers
 
 EXAMPLE = "CCc1ccc(CCF)cc1"
 SHIFT = 1.0
@@ -113,7 +114,7 @@ def test_bad_input_is_named(tmp_path, capsys, options, message):
 @pytest.mark.public_data
 def test_logp_comes_first_on_solubility(tmp_path):
     settings = ["task=solubility_tight", "train=d2999", "model=rf", "model.n_estimators=20"]
-    fitted = restore(launch.run([*settings, f"results={tmp_path}"]).run_id, tmp_path)
+    fitted = restore(jobs.run([*settings, f"results={tmp_path}"]).run_id, tmp_path)
     targets = workers.call(choose_targets, fitted, 0)
     shuffled = permutation_importance(hold_out(fitted, targets, 0), targets, "rmse")
     assert workers.call(gini_importance, fitted)["feature"].iloc[0] == "rdkit:MolLogP"

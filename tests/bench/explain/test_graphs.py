@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from sklearn.decomposition import PCA
 
-from bench import workers
 from bench.explain.graphs import add_atom_maps, add_embedding, grad_cam
 from bench.reports.report import Report
 from bench.runs.restore import restore
+from bench.runtime import workers
 
 needs_deep = pytest.mark.skipif(not find_spec("deepchem"), reason="needs the deep extra")
 

@@ -12,7 +12,7 @@ from bench.cli import main
 from bench.prediction import predictor
 from bench.prediction.calibration import calibrate
 from bench.prediction.inputs import as_inputs
-from bench.runs import launch
+from bench.runs import jobs
 from bench.runs.restore import restore
 from bench.userdata import sets
 from bench.userdata.adding import add_data
@@ -39,7 +39,7 @@ class Picky(Model):
 
 
 def run(task, *overrides, config_dir=None):
-    outcome = launch.run([f"task={task}", "featurizer=ecfp", *overrides], config_dir)
+    outcome = jobs.run([f"task={task}", "featurizer=ecfp", *overrides], config_dir)
     assert outcome.run_id, outcome.reason
     return outcome
 
@@ -159,7 +159,7 @@ def test_a_molecule_that_fails_the_model_fails_alone_and_its_sd_sets_the_width(f
 
 @pytest.mark.public_data
 def test_a_supplied_melting_point_is_read_with_its_unit(folder):
-    outcome = launch.run(["task=solubility_tight", "train=d300", "model=gse"])
+    outcome = jobs.run(["task=solubility_tight", "train=d300", "model=gse"])
     test = sets.export("solubility_tight").iloc[0]
     text = f"smiles,melting_point_C\n{test.smiles},\nCCI,25\nCCI,125\nCCI,\n"
     out = predict(outcome.run_id, text)

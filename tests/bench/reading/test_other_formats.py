@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from rdkit import Chem
 
-from bench import limits
+from bench.data.reading import ReadOptions, read_table
 from bench.errors import InputError
-from bench.reading import ReadOptions, read_table
+from bench.runtime import limits
 
 FRAME = pd.DataFrame(
     {

@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bench.data.reading import ReadOptions, read_table
+from bench.data.reading.dates import parse_dates
+from bench.data.writing import csv_text, write_csv
 from bench.errors import InputError
-from bench.reading import ReadOptions, read_table
-from bench.reading.dates import parse_dates
-from bench.writing import csv_text, write_csv
 
 CLEAN = "id,smiles,value\n007,CCO,-1.25\nNA,CCC,1234.5\n1E5,CCN,3\nµ-é,CCF,0.125\n"
 EXPECTED = [("007", "CCO", -1.25), ("NA", "CCC", 1234.5), ("1E5", "CCN", 3), ("µ-é", "CCF", 0.125)]

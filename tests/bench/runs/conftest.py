@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from bench import cli, records
-from bench.runs import launch
+from bench.runs import jobs
 
 TOY = Path(__file__).parents[2] / "fixtures" / "toy"
 
@@ -26,7 +26,7 @@ class Toy:
         return [*(f"{key}={value}" for key, value in defaults.items() if key not in given), *words]
 
     def run(self, *words):
-        return launch.run(self.overrides(words), TOY)
+        return jobs.run(self.overrides(words), TOY)
 
     def record(self, *words):
         outcome = self.run(*words)

@@ -4,7 +4,8 @@ import signal
 
 import pytest
 
-from bench import records, storage
+from bench import records
+from bench.runtime import storage
 
 NESTED = ["-m", "seed=0,1", "protocol=nested", "protocol.resamples=2"]
 

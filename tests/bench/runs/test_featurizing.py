@@ -2,8 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench import feature_workers
-from bench.featurizing import featurize
+from bench.featurizing import computing, featurize
 
 ROWS = pd.DataFrame({"smiles": ["CCO", "OCCc1ccccc1", "CC O", "CCO", "C"]}, list("abcde"))
 
@@ -28,7 +27,7 @@ def test_each_molecule_is_computed_once(atoms, new_cache, tmp_path, monkeypatch)
 
 @pytest.mark.parametrize(("fault", "cause"), [("segfault", "segmentation"), ("stall", "CPU time")])
 def test_a_molecule_that_crashes_or_stalls_costs_only_itself(atoms, monkeypatch, fault, cause):
-    monkeypatch.setattr(feature_workers, "CPU_SECONDS_PER_MOLECULE", 0.5)
+    monkeypatch.setattr(computing, "CPU_SECONDS_PER_MOLECULE", 0.5)
     features, failures = featurize(atoms(fault=fault), ROWS)
     assert list(features.rows.index) == list("ade")
     assert cause in failures["b"]

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from bench import workers
 from bench.errors import InputError
 from bench.runs.restore import restore
+from bench.runtime import workers
 
 
 def predicted(run):

@@ -1,8 +1,8 @@
 import pytest
 
+from bench.data.units import require_unit
 from bench.errors import InputError
 from bench.userdata.measurements import read_measurement
-from bench.userdata.units import require_unit
 
 MOLAR_MASS = 200.0
 

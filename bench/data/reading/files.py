@@ -1,0 +1,61 @@
+"""From a path to a table. Binary formats are told by content, since exports often misname them."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from bench.data.reading.delimited import read_delimited
+from bench.data.reading.grid import Grid, check_size
+from bench.data.reading.header import ID_NAMES, SMILES_NAMES
+from bench.data.reading.options import ReadOptions
+from bench.data.reading.parquet import read_parquet
+from bench.data.reading.sdf import read_sdf
+from bench.data.reading.spreadsheet import read_spreadsheet
+from bench.data.reading.table import Table
+from bench.errors import InputError
+from bench.runtime import limits
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_COMPRESSED = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
+_SDF_SUFFIXES = (".sdf", ".sd", ".mol")
+
+
+def _grid(path: Path, options: ReadOptions, expected: Collection[str]) -> Grid:
+    check_size(path.stat().st_size)
+    with path.open("rb") as file:
+        data = file.read(limits.MAX_FILE_BYTES + 1)
+    check_size(len(data))  # a pipe tells its size only now
+    if data.startswith(_WORKBOOKS):
+        return read_spreadsheet(data, options.sheet, expected)
+    if data.startswith(b"PAR1"):
+        return read_parquet(data)
+    if data.startswith(_COMPRESSED):
+        raise InputError("it is compressed. Unpack it first.")
+    encodings = [options.encoding] if options.encoding else ["utf-8", "windows-1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    del data
+    if path.suffix.lower() in _SDF_SUFFIXES:
+        return read_sdf(text)
+    return read_delimited(text, expected)
+
+
+def read_table(
+    path: Path | str, options: ReadOptions | None = None, expect: Collection[str] = ()
+) -> Table:
+    """The table in a file, or an InputError that says why there is none.
+
+    `expect` names columns, beside those of ids and structures, that help to find the header.
+    """
+    path, options = Path(path), options or ReadOptions()
+    named = [name for name in (options.smiles, options.id) if name]
+    try:
+        grid = _grid(path, options, [*SMILES_NAMES, *ID_NAMES, *named, *expect])
+    except InputError as error:
+        raise InputError(f"Cannot read {path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    table = Table(path, grid, options)
+    if table.cells.empty and grid.drawn is None:
+        raise InputError(f"Cannot read {path}: it has a header and no rows.")
+    return table

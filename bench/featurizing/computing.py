@@ -1,0 +1,99 @@
+"""Computing features on all cores, where one molecule may crash or stall its process."""
+
+import json
+import os
+import signal
+import tempfile
+from collections.abc import Generator
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rdkit import rdBase
+
+from bench import catalog
+from bench.chem.parse import parse_smiles
+from bench.errors import InputError
+from bench.features import Array
+from bench.featurizing.store import Results
+from bench.runtime import workers
+
+# CPU time, not wall time, so that a busy machine loses no molecule.
+CPU_SECONDS_PER_MOLECULE = 120.0
+_BATCH = 64
+
+
+class Lost(str):
+    """Why a molecule ended its worker. The next machine may manage it, so it is not cached."""
+
+
+def as_table(values: Any) -> Array:
+    with np.errstate(over="ignore"):
+        table = np.array(values, dtype=np.float32)
+    table[np.isinf(table)] = np.nan
+    return table
+
+
+def _checked(featurizer: Any, value: Any) -> Any:
+    if featurizer.kind == "graph":
+        return value
+    row = as_table(value) if featurizer.kind == "table" else np.asarray(value)
+    if row.shape != (len(featurizer.columns),):
+        raise InputError(
+            f"{type(featurizer).__name__} gave {row.size} values "
+            f"for {len(featurizer.columns)} columns"
+        )
+    return row
+
+
+@lru_cache(maxsize=8)
+def _featurizer(config: str) -> Any:
+    return catalog.build(json.loads(config))
+
+
+def _compute_batch(config: str, markers: Path, seconds: float, batch: list[str]) -> Results:
+    featurizer = _featurizer(config)
+    results: Results = {}
+    marker = markers / str(os.getpid())
+    with rdBase.BlockLogs():
+        for smiles in batch:
+            marker.write_text(json.dumps(smiles))
+            # Unhandled, this signal ends the process, even from inside a library's C++ loop.
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            try:
+                results[smiles] = _checked(featurizer, featurizer.featurize(parse_smiles(smiles)))
+            except ValueError as error:
+                results[smiles] = str(error) or type(error).__name__
+            finally:
+                signal.setitimer(signal.ITIMER_PROF, 0)
+    marker.unlink()
+    return results
+
+
+def compute(config: catalog.Config, smiles: list[str]) -> Generator[Results]:
+    """Results batch by batch. A molecule that ends its worker even alone is `Lost`."""
+    waiting = dict.fromkeys(smiles)
+    with tempfile.TemporaryDirectory() as folder:
+        markers = Path(folder)
+        work = partial(_compute_batch, json.dumps(config), markers, CPU_SECONDS_PER_MOLECULE)
+        while waiting:
+            queue = list(waiting)
+            size = min(_BATCH, -(-len(queue) // workers.thread_count()))
+            try:
+                batches = (queue[start : start + size] for start in range(0, len(queue), size))
+                for results in workers.spread(work, batches):
+                    for done in results:
+                        del waiting[done]
+                    yield results
+            except workers.WorkerDied:
+                notes = [marker.read_text() for marker in markers.iterdir()]
+                suspects = {json.loads(note) for note in notes if note} & set(waiting)
+                if not suspects:
+                    raise
+                for suspect in sorted(suspects):
+                    del waiting[suspect]
+                    try:
+                        yield from workers.spread(work, [[suspect]])
+                    except workers.WorkerDied as death:
+                        yield {suspect: Lost(death)}

@@ -1,7 +1,0 @@
-"""The one reader of users' files: CSV, TSV, spreadsheets, SDF and Parquet."""
-
-from bench.reading.files import read_table
-from bench.reading.options import ReadOptions, add_read_arguments
-from bench.reading.table import Table
-
-__all__ = ["ReadOptions", "Table", "add_read_arguments", "read_table"]

@@ -1,0 +1,101 @@
+"""Records on disk: `RESULTS/RUN_ID/` holds `record.json`, `predictions.csv`, `validation.csv`."""
+
+import json
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+from pydantic import BaseModel
+
+from bench.errors import InputError, unknown_name
+from bench.records.schema import SCHEMA_VERSION, Failure, Record
+from bench.runtime.storage import whole_file, whole_folder
+
+RECORD = "record.json"
+PREDICTIONS = "predictions.csv"  # id,prediction[,std]
+VALIDATION = "validation.csv"  # id,resample,prediction
+FAILURES = "failed"
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def write_record(
+    results: Path,
+    record: Record,
+    predictions: pd.DataFrame | None,
+    validation: pd.DataFrame | None = None,
+) -> Path:
+    """Write a new record whole or not at all. The frames are indexed by id."""
+    folder = results / record.run_id
+    with whole_folder(folder) as draft:
+        (draft / RECORD).write_text(record.model_dump_json(indent=1) + "\n", encoding="utf-8")
+        for name, frame in ((PREDICTIONS, predictions), (VALIDATION, validation)):
+            if frame is not None:
+                frame.to_csv(draft / name, index_label="id", lineterminator="\n")
+    return folder
+
+
+def _read(path: Path, schema: type[Stored]) -> Stored:
+    try:
+        content = json.loads(path.read_bytes())
+        version = content["schema_version"]
+        if version > SCHEMA_VERSION:
+            raise InputError(
+                f"{path} has format version {version}, and this release reads up to "
+                f"{SCHEMA_VERSION}. Upgrade qspr-bench."
+            )
+        return schema.model_validate(content)
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is not a valid record: {error}") from error
+
+
+def read_record(folder: Path) -> Record:
+    return _read(folder / RECORD, Record)
+
+
+def read_predictions(folder: Path, name: str = PREDICTIONS) -> pd.DataFrame | None:
+    """A record's predictions by id, or None where it stores scores only."""
+    path = folder / name
+    if not path.exists():
+        return None
+    try:
+        frame = pd.read_csv(
+            path, dtype={"id": str}, keep_default_na=False, float_precision="round_trip"
+        )
+        return frame.set_index("id").astype({"prediction": float})
+    except (ValueError, KeyError) as error:
+        raise InputError(f"{path} is not a valid predictions file: {error}") from error
+
+
+def record_folders(results: Path) -> list[Path]:
+    """The finished records in a results folder. Drafts start with a dot, and are passed over."""
+    return sorted(path.parent for path in results.glob(f"[!.]*/{RECORD}"))
+
+
+def find_record(run_id: str, *places: Path) -> Path:
+    """The folder of the record whose id is, or alone starts with, `run_id`."""
+    folders = {f.name: f for place in reversed(places) for f in record_folders(place)}
+    matches = [run_id] if run_id in folders else [n for n in folders if n.startswith(run_id)]
+    if len(matches) > 1:
+        raise InputError(f"{run_id!r} could be any of: {', '.join(sorted(matches))}")
+    if not matches:
+        raise unknown_name(f"run in {places[0]}", run_id, folders)
+    return folders[matches[0]]
+
+
+def write_failure(results: Path, failure: Failure) -> None:
+    with whole_file(results / FAILURES / f"{failure.pairing_key}.json") as draft:
+        draft.write_text(failure.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
+def clear_failure(results: Path, pairing_key: str) -> None:
+    (results / FAILURES / f"{pairing_key}.json").unlink(missing_ok=True)
+
+
+def read_failures(results: Path) -> list[Failure]:
+    return [_read(path, Failure) for path in sorted(results.glob(f"{FAILURES}/*.json"))]

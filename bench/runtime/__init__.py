@@ -1,0 +1,1 @@
+"""Cache, workers, limits, provenance and logging."""

@@ -1,0 +1,1 @@
+"""Published figures, and our reproductions of them."""

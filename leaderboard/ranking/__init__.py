@@ -1,0 +1,1 @@
+"""Ties within a test set, and the ranking of methods across them."""
