@@ -112,17 +112,17 @@ def check_scope(name: str, model: Config, task: Config) -> None:
         raise Unsuitable(f"{name} is only for {' and '.join(model['only_for'])}")
 
 
-def _dataset(config: Config) -> Dataset:
+def _dataset(config: Config, task: Config) -> Dataset:
     rows: pd.DataFrame = build(config["rows"])
-    return Dataset(config["name"], config["label"], rows)
+    return Dataset(config["name"], config["label"], rows, tuple(task.get("supplies", ())))
 
 
 def benchmark_of(task: Config, train: Config) -> Benchmark:
     check_pairing(task, train)
     return Benchmark(
         TaskInfo.model_validate(task),
-        _dataset(train),
-        _dataset(task.get("test") or train["test"]),
+        _dataset(train, task),
+        _dataset(task.get("test") or train["test"], task),
         train.get("overlap_allowed", False),
     )
 
@@ -140,5 +140,5 @@ def load_test(task: str, train: str | None = None) -> tuple[TaskInfo, Dataset]:
         choices = [name for name in names("train") if task in data_config(task, name)[1]["tasks"]]
         if len(choices) > 1:
             raise InputError(f"{task} has several test sets. Give --train: {', '.join(choices)}")
-    test = _dataset(task_config.get("test") or train_config["test"])
+    test = _dataset(task_config.get("test") or train_config["test"], task_config)
     return TaskInfo.model_validate(task_config), test

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import pandas as pd
@@ -14,6 +15,22 @@ from bench.features import Array, Features, Kind
 
 class Diverged(BenchError):
     """Training gave values that are not finite."""
+
+
+@dataclass(frozen=True)
+class Pretraining:
+    """The compounds whose labels a model or featurizer learned from before the run."""
+
+    name: str
+    keys: frozenset[str]  # from `bench.chem.identity.hashed_keys`
+
+
+class Pretrained(ABC):
+    """For a model or featurizer that brings weights. Each run counts their overlap."""
+
+    @abstractmethod
+    def pretraining(self, property: str) -> Pretraining:
+        """The compounds with any label that bears on this property. If in doubt, all of them."""
 
 
 class Featurizer(ABC):
@@ -66,6 +83,8 @@ class Model(RegressorMixin, BaseEstimator, ABC):
     staged_parameter: ClassVar[str | None] = None
     # False for a fixed equation, which is given no training rows.
     learns: ClassVar[bool] = True
+    # If true, `fit` reads `X.rows["relation"]`. Other models take a bound as an exact value.
+    learns_bounds: ClassVar[bool] = False
     # Shown beside every result, as in "uses the supplied melting point".
     caveat: ClassVar[str | None] = None
 

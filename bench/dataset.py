@@ -1,34 +1,41 @@
 """Tasks and their rows.
 
 Rows are a DataFrame indexed by `id` (unique text), with `smiles` and the label `value`. Optional
-columns: `name`, `sd` (of replicates), `source`, `trusted` (bool), and `melting_point` (K, supplied
-as an input to a solubility task).
+columns: `name`, `sd` (of replicates), `source`, `trusted` (bool), `relation` (`=`, or `<` or `>`
+where the value is a bound), `also:NAME` (another measurement), and what the task `supplies`.
 """
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import pandas as pd
 from pydantic import BaseModel
 
 # An allow-list, so that a new column of a loader cannot carry a label to a model.
-INPUT_COLUMNS = ("smiles", "source", "trusted", "melting_point")
+INPUT_COLUMNS = ("smiles", "source", "trusted")
+RELATION, ALSO = "relation", "also:"
 
 
 class Subset(BaseModel, frozen=True):
-    """The test molecules whose measured value lies between `low` and `high`, inclusive."""
+    """The test molecules that meet every condition given."""
 
     label: str
-    low: float
-    high: float
+    low: float | None = None  # of the measured value, inclusive
+    high: float | None = None
+    without: float | None = None  # a value to leave out, such as a likely placeholder
+    exact: bool = False  # no bounds
 
 
 class TaskInfo(BaseModel, frozen=True):
     name: str
     title: str
+    property: str = ""  # tasks of one property can share training sets
     quantity: str
     unit: str
+    given_unit: str | None = None  # as a user's file had it, before conversion to `unit`
+    supplies: dict[str, str] = {}  # input columns beside the structure, with their units
+    ceiling: float | None = None  # the most that the assay can report
     metric: Literal["rmse", "mae"] = "rmse"  # what the board ranks by
     tolerance: float  # an error up to this counts as `within`
     noise_floor: tuple[float, float] | None = None  # lowest and highest estimate
@@ -50,15 +57,24 @@ class Dataset:
     name: str
     label: str
     rows: pd.DataFrame
+    supplied: tuple[str, ...] = ()
 
     @property
     def inputs(self) -> pd.DataFrame:
         """The rows as featurizers and models may see them: without labels."""
-        return self.rows[[column for column in INPUT_COLUMNS if column in self.rows]]
+        return self.rows.filter([*INPUT_COLUMNS, *self.supplied])
+
+    @property
+    def side_labels(self) -> pd.DataFrame:
+        """`relation` and `also:NAME`. A model gets them for the rows that it is fitted on."""
+        return self.rows[side_label_columns(self.rows)]
 
     @property
     def ref(self) -> DataRef:
-        content = frame_hash(self.rows[["smiles", "value"]].sort_index())
+        bounded = RELATION in self.rows and self.rows[RELATION].ne("=").any()
+        content = frame_hash(
+            self.rows[["smiles", "value", *[RELATION] * int(bounded)]].sort_index()
+        )
         return DataRef(name=self.name, label=self.label, n=len(self.rows), hash=content)
 
 
@@ -68,6 +84,12 @@ class Benchmark:
     train: Dataset
     test: Dataset
     overlap_allowed: bool = False  # a published split is kept, and its overlap counted
+    # By the label of a borrowed training set: how many of its rows held a test compound.
+    removed: dict[str, int] = field(default_factory=dict)
+
+
+def side_label_columns(rows: pd.DataFrame) -> list[str]:
+    return [column for column in rows if column == RELATION or column.startswith(ALSO)]
 
 
 def frame_hash(frame: pd.DataFrame) -> str:

@@ -1,4 +1,4 @@
-"""What a model is given: blocks of features for a list of molecules, and no labels."""
+"""What a model is given: blocks of features for a list of molecules."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,6 +7,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from bench.dataset import side_label_columns
 
 Array = NDArray[Any]
 Kind = Literal["table", "fingerprint", "graph"]
@@ -30,7 +32,7 @@ class Block:
 class Features:
     """Indexed by position like an array, so scikit-learn's cross-validation can split it."""
 
-    rows: pd.DataFrame  # `Dataset.inputs`: ids, `smiles`, and what else the task supplies
+    rows: pd.DataFrame  # `Dataset.inputs`; in `fit`, also `Dataset.side_labels`
     blocks: tuple[Block, ...]
 
     def __len__(self) -> int:
@@ -50,6 +52,9 @@ class Features:
     def columns(self) -> list[str]:
         """The names of `matrix`'s columns, as `featurizer:column`."""
         return [f"{block.name}:{column}" for block in self.blocks for column in block.columns]
+
+    def without_labels(self) -> "Features":
+        return Features(self.rows.drop(columns=side_label_columns(self.rows)), self.blocks)
 
     def of_kind(self, kind: Kind) -> "Features":
         return Features(self.rows, tuple(block for block in self.blocks if block.kind == kind))

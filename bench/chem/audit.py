@@ -7,18 +7,29 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pydantic import BaseModel
 from rdkit import Chem, DataStructs
 from rdkit.Chem import rdFingerprintGenerator
 
 from bench.chem.identity import formula_of, loose_keys, parents
 from bench.chem.parse import parse_smiles
-from bench.records.schema import Audit
 from bench.runtime.cache import digest, remember
 from bench.runtime.provenance import fingerprint
 
 NEAR_SIMILARITY = 0.5  # Tanimoto, on Morgan counts of radius 2
 NEAR_LISTED = 3  # for each test molecule, the most similar first
 _MORGAN = rdFingerprintGenerator.GetMorganGenerator(radius=2)
+
+
+class Audit(BaseModel):
+    """Training against test molecules, as (test id, training id) pairs."""
+
+    overlap: list[tuple[str, str]] = []  # the same compound
+    near_neighbours: list[tuple[str, str]] = []  # the same formula and a similar structure
+
+    @property
+    def n_overlap(self) -> int:
+        return len({test_id for test_id, _ in self.overlap})
 
 
 def audit(train_smiles: pd.Series, test_smiles: pd.Series) -> Audit:

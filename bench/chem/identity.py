@@ -100,6 +100,11 @@ def loose_keys(smiles: Iterable[str]) -> pd.Series:
     return pd.Series(keys, smiles.index if isinstance(smiles, pd.Series) else None, dtype=str)
 
 
+def hashed_keys(smiles: Iterable[str]) -> pd.Series:
+    """Short hashes of the loose keys, for saying which compounds were seen without naming them."""
+    return loose_keys(smiles).map(lambda key: digest(key)[:16])
+
+
 @lru_cache(maxsize=200_000)  # sets that are nested, or split anew, share molecules
 def _key_of_text(text: str) -> str:
     try:

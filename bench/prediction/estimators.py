@@ -65,6 +65,7 @@ def finite(values: Any, X: Features) -> Array:
 
 def predict(model: Any, X: Features, *, with_std: bool = True) -> pd.DataFrame:
     """`prediction` and any `std`, by id, rounded as a record stores them."""
+    X = X.without_labels()
     both = with_std and model.gives_std
     columns = model.predict(X, return_std=True) if both else [model.predict(X)]
     rounded = ([float(f"{value:.9g}") for value in finite(column, X)] for column in columns)

@@ -1,23 +1,18 @@
 """Records on disk: `RESULTS/RUN_ID/` holds `record.json`, `predictions.csv`, `validation.csv`."""
 
-import json
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
 
 import pandas as pd
-from pydantic import BaseModel
 
 from bench.errors import InputError, unknown_name
-from bench.records.schema import SCHEMA_VERSION, Failure, Record
-from bench.runtime.storage import whole_file, whole_folder
+from bench.records import migrations
+from bench.records.schema import Record
+from bench.runtime.storage import whole_folder
 
 RECORD = "record.json"
 PREDICTIONS = "predictions.csv"  # id,prediction[,std]
 VALIDATION = "validation.csv"  # id,resample,prediction
-FAILURES = "failed"
-
-Stored = TypeVar("Stored", bound=BaseModel)
 
 
 def now() -> str:
@@ -40,22 +35,8 @@ def write_record(
     return folder
 
 
-def _read(path: Path, schema: type[Stored]) -> Stored:
-    try:
-        content = json.loads(path.read_bytes())
-        version = content["schema_version"]
-        if version > SCHEMA_VERSION:
-            raise InputError(
-                f"{path} has format version {version}, and this release reads up to "
-                f"{SCHEMA_VERSION}. Upgrade qspr-bench."
-            )
-        return schema.model_validate(content)
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is not a valid record: {error}") from error
-
-
 def read_record(folder: Path) -> Record:
-    return _read(folder / RECORD, Record)
+    return migrations.read(folder / RECORD, Record)
 
 
 def read_predictions(folder: Path, name: str = PREDICTIONS) -> pd.DataFrame | None:
@@ -86,16 +67,3 @@ def find_record(run_id: str, *places: Path) -> Path:
     if not matches:
         raise unknown_name(f"run in {places[0]}", run_id, folders)
     return folders[matches[0]]
-
-
-def write_failure(results: Path, failure: Failure) -> None:
-    with whole_file(results / FAILURES / f"{failure.pairing_key}.json") as draft:
-        draft.write_text(failure.model_dump_json(indent=1) + "\n", encoding="utf-8")
-
-
-def clear_failure(results: Path, pairing_key: str) -> None:
-    (results / FAILURES / f"{pairing_key}.json").unlink(missing_ok=True)
-
-
-def read_failures(results: Path) -> list[Failure]:
-    return [_read(path, Failure) for path in sorted(results.glob(f"{FAILURES}/*.json"))]

@@ -7,18 +7,27 @@ from pydantic import BaseModel, Field
 from bench.dataset import DataRef, TaskInfo
 from bench.scoring import Scores
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 
-class Audit(BaseModel):
-    """Training against test molecules, as (test id, training id) pairs."""
+class Leaks(BaseModel):
+    """What the audit found between training and test molecules. `bench data audit` lists them."""
 
-    overlap: list[tuple[str, str]] = []  # the same compound
-    near_neighbours: list[tuple[str, str]] = []  # the same formula and a similar structure
+    overlap_ids: list[str] = []  # test molecules that are also in the training set
+    n_near_neighbours: int = 0  # pairs with the same formula and a similar structure
+    removed: dict[str, int] = {}  # by borrowed training set: rows that held a test compound
 
     @property
     def n_overlap(self) -> int:
-        return len({test_id for test_id, _ in self.overlap})
+        return len(self.overlap_ids)
+
+
+class OutsideData(BaseModel):
+    """Weights that the run brought with it."""
+
+    name: str
+    n_compounds: int
+    overlap_ids: list[str] = []  # test molecules that they saw: with any, the run is not ranked
 
 
 class Trial(BaseModel):
@@ -43,6 +52,7 @@ class Run(BaseModel):
     command: str  # reproduces the run
     config: dict[str, Any]  # resolved, with each `_target_` under the inert key `class`
     pairing_key: str  # the identity without data, code, versions or seed
+    settings: dict[str, Any] = {}  # what departs from the YAML files, as in `model.max_depth`
     fit_key: str
     code_hash: str
     seed: int
@@ -54,7 +64,10 @@ class Run(BaseModel):
     seconds: dict[str, float]  # wall time of `features`, `validation`, `search`, `fit`, `predict`
     cpu_seconds: float  # of validation, search and fit: the cost, whatever else the machine did
     peak_memory_mb: float
-    audit: Audit
+    audit: Leaks
+    outside_data: list[OutsideData] = []
+    unseen: Scores | None = None  # if some test molecules were seen: the scores on the others
+    checksums: dict[str, str] = {}  # SHA-256 of the record's CSV files
     excluded: dict[str, str] = {}  # training ids that the fit could not use, and why
     tuned: dict[str, Any] = {}
     trials: list[Trial] = []
@@ -95,14 +108,31 @@ class Record(BaseModel):
     run: Run | None = None
     declaration: Declaration | None = None
 
+    @property
+    def seen_ids(self) -> list[str]:
+        """The test molecules that the entry is known to have learned from."""
+        if self.run is None:
+            return self.declaration.overlap_ids if self.declaration else []
+        by_weights = (weights.overlap_ids for weights in self.run.outside_data)
+        return sorted(set(self.run.audit.overlap_ids).union(*by_weights))
 
-class Failure(BaseModel):
-    """A run that ended without a record. Kept until the same pairing succeeds."""
+    @property
+    def unseen(self) -> Scores | None:
+        """The scores on the test molecules that are not among `seen_ids`, if there are both."""
+        source = self.run or self.declaration
+        return source.unseen if source else None
+
+
+class Attempt(BaseModel):
+    """What came of the last try at one pairing and seed. The gate judges these."""
 
     schema_version: int = SCHEMA_VERSION
     pairing_key: str
-    name: str
-    task: str
-    created: str
-    command: str
-    cause: str
+    seed: int
+    name: str = ""
+    task: str = ""
+    created: str = ""
+    command: str = ""
+    status: Literal["done", "unfinished", "skipped", "unavailable", "failed"] = "unfinished"
+    run_id: str | None = None  # if done: the record, whether made then or before
+    cause: str = ""

@@ -13,7 +13,8 @@ from pydantic import BaseModel
 
 from bench import catalog, records
 from bench.errors import BenchError, DataUnavailable, InputError, Unsuitable
-from bench.records.schema import Failure
+from bench.records import attempts
+from bench.records.schema import Attempt
 from bench.runs.recipe import Recipe
 from bench.runs.run import execute
 from bench.runtime.logs import describe_os_error
@@ -54,31 +55,30 @@ def run_job(config: DictConfig, hydra: Any) -> Outcome:
         return Outcome(name=name, status="failed", reason=str(error), exit_status=2)
     results = Path(str(config.results)).expanduser().absolute()
     name = f"{recipe.config['task']['name']}: {recipe.name}"
+    attempt = Attempt(
+        pairing_key=recipe.pairing_key,
+        seed=recipe.config["seed"],
+        name=recipe.name,
+        task=recipe.config["task"]["name"],
+        created=records.now(),
+        command=recipe.command,
+    )
     try:
+        attempts.begin(results, attempt)
         catalog.check_pairing(recipe.config["task"], recipe.config["train"])
         catalog.check_scope(recipe.model_name, recipe.estimator, recipe.config["task"])
         log.info("%s%s", name, "" if config.resample is None else f", resample {config.resample}")
         done = execute(recipe, results, config.resample)
-    except Unsuitable as error:
-        return Outcome(name=name, status="skipped", reason=str(error), exit_status=2)
-    except DataUnavailable as error:
-        return Outcome(name=name, status="unavailable", reason=str(error), exit_status=1)
     except Exception as error:
-        failure = Failure(
-            pairing_key=recipe.pairing_key,
-            name=recipe.name,
-            task=recipe.config["task"]["name"],
-            created=records.now(),
-            command=recipe.command,
-            cause=_cause(error),
-        )
+        kinds: dict[type, Any] = {Unsuitable: "skipped", DataUnavailable: "unavailable"}
+        status, cause = kinds.get(type(error), "failed"), _cause(error)
         with suppress(OSError):  # a full disk may be the very cause
-            records.write_failure(results, failure)
-        status = error.exit_status if isinstance(error, BenchError) else 1
-        return Outcome(name=name, status="failed", reason=failure.cause, exit_status=status)
+            attempts.finish(results, attempt.model_copy(update={"status": status, "cause": cause}))
+        code = error.exit_status if isinstance(error, BenchError) else 1
+        return Outcome(name=name, status=status, reason=cause, exit_status=code)
     if done.status == "partial":
         return Outcome(name=name, status="partial", run_id=done.run_id)
-    records.clear_failure(results, recipe.pairing_key)
+    attempts.finish(results, attempt.model_copy(update={"status": "done", "run_id": done.run_id}))
     return Outcome(name=name, status=done.status, run_id=done.run_id, folder=results / done.run_id)
 
 

@@ -86,18 +86,18 @@ class Recipe:
     @property
     def name(self) -> str:
         parts = [self.model_name, self.featurizer, self.config["train"]["label"]]
-        details = [f"{key}={_word(value)}" for key, value in self._departures().items()]
+        details = [f"{key}={_word(value)}" for key, value in self.departures.items()]
         name = " / ".join(dict.fromkeys(part for part in parts if part))
         return f"{name} ({', '.join(details)})" if details else name
 
     @property
     def pairing_key(self) -> str:
         """Unchanged by a new seed, new code or an edited YAML: what the gate is there to judge."""
-        return cache.digest(self._choices(), self._departures())[:16]
+        return cache.digest(self._choices(), self.departures)[:16]
 
     @property
     def command(self) -> str:
-        values = self._choices() | self._departures() | {"seed": self.config["seed"]}
+        values = self._choices() | self.departures | {"seed": self.config["seed"]}
         if self.config["protocol"]["name"] != "holdout":  # a protocol may bring its own search
             values["search"] = self.config["search"]["name"]
         # `++` sets a key whether or not the YAML has it.
@@ -113,7 +113,8 @@ class Recipe:
             choices["featurizer"] = names[0] if len(names) == 1 else names
         return choices | {"model": self.model_name}
 
-    def _departures(self) -> Config:
+    @property
+    def departures(self) -> Config:
         defaults = {"search": "none", "protocol": "holdout"}
         chosen = {group: self.config[group]["name"] for group in defaults}
         changed = {group: name for group, name in chosen.items() if name != defaults[group]}

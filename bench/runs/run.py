@@ -15,13 +15,13 @@ from bench import catalog, featurizing, records
 from bench.dataset import Benchmark, frame_hash
 from bench.errors import BenchError, InputError
 from bench.features import Features
-from bench.records.schema import Audit, Record, Run
+from bench.records.schema import Leaks, Record, Run
 from bench.runs.inert import inert
 from bench.runs.recipe import Recipe
 from bench.runs.space import grid_size
 from bench.runs.training import Training, examples
 from bench.runtime import cache, meter, provenance, workers
-from bench.scoring import score
+from bench.scoring import score, score_mean
 
 log = logging.getLogger(__name__)
 _CONN_RESAMPLES = 50
@@ -48,7 +48,7 @@ def _run_id(fit: Training, benchmark: Benchmark) -> str:
     return f"{stem}-{identity[:12]}"
 
 
-def _audit(benchmark: Benchmark) -> Audit:
+def _audit(benchmark: Benchmark) -> Leaks:
     from bench.chem.audit import audit
 
     found = audit(benchmark.train.rows["smiles"], benchmark.test.rows["smiles"])
@@ -58,7 +58,11 @@ def _audit(benchmark: Benchmark) -> Audit:
             f"{found.n_overlap} molecules of {benchmark.test.label} are also in "
             f"{benchmark.train.label}: {pairs}"
         )
-    return found
+    return Leaks(
+        overlap_ids=list(dict(found.overlap)),
+        n_near_neighbours=len(found.near_neighbours),
+        removed=benchmark.removed,
+    )
 
 
 def _test_features(fit: Training, benchmark: Benchmark) -> Features:
@@ -104,14 +108,12 @@ def _record(
 ) -> Record:
     recipe, task, test = fit.recipe, benchmark.task, benchmark.test
     scores, subsets = score(predictions, test, task)
-    training_mean = pd.DataFrame(
-        {"prediction": benchmark.train.rows["value"].mean()}, test.rows.index
-    )
     ours = {"python": platform.python_version(), "qspr-bench": version("qspr-bench")}
     run = Run(
         command=recipe.command,
         config=inert(recipe.config),
         pairing_key=recipe.pairing_key,
+        settings=recipe.departures,
         fit_key=fit.key,
         code_hash=fit.code.code_hash,
         seed=recipe.config["seed"],
@@ -136,7 +138,7 @@ def _record(
         caveats=_caveats(fit, benchmark),
         scores=scores,
         subsets=subsets,
-        mean_baseline=score(training_mean, test, task.model_copy(update={"subsets": {}}))[0],
+        mean_baseline=score_mean(benchmark.train, test, task),
         run=run,
     )
 

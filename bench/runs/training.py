@@ -4,6 +4,7 @@ Test sets that use the same training set share it.
 """
 
 import logging
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -49,7 +50,7 @@ class Training:
         # Another kind of model would inherit TensorFlow's memory, and report it as its own.
         workers.expect({"extra": recipe.estimator.get("requires")})
         self.key = cache.digest(
-            frame_hash(self.train.inputs.assign(value=self.train.rows["value"])),
+            frame_hash(self.train.inputs.join([self.train.rows["value"], self.train.side_labels])),
             self.looked_up(self.train),
             list(self.featurizers.items()),
             recipe.estimator,
@@ -113,6 +114,7 @@ class Training:
     def _featurized(self) -> tuple[Features, dict[str, str]]:
         rows = self.train.inputs if self.traits.learns else self.train.inputs.iloc[:0]
         features, excluded = featurizing.featurize(self.featurizers, rows)
+        features = Features(features.rows.join(self.train.side_labels), features.blocks)
         lost = f"{len(excluded)} of {len(rows)} training molecules have no features"
         if len(excluded) > _MOST_EXCLUDED * len(rows):
             raise BenchError(f"{lost}: {examples(excluded)}")
@@ -148,7 +150,7 @@ def _within(train: Dataset, bounds: list[float] | None) -> Dataset:
     rows = train.rows[train.rows["value"].between(bounds[0] - 1e-9, bounds[1] + 1e-9)]
     if len(rows) < 2:
         raise InputError(f"train_range={bounds} leaves {len(rows)} of {train.label}'s molecules")
-    return Dataset(train.name, train.label, rows)
+    return replace(train, rows=rows)
 
 
 def _refuse_copied_labels(looked_up: Features, train: Dataset) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from bench.dataset import Dataset, TaskInfo
+from bench.dataset import Dataset, Subset, TaskInfo
 from bench.errors import InputError
 from bench.features import Array
 
@@ -133,6 +133,15 @@ def join(predictions: pd.DataFrame, test: Dataset) -> pd.DataFrame:
     return test.rows[["value"]].join(numbers).sort_index()
 
 
+def _members(rows: pd.DataFrame, subset: Subset) -> pd.Series:
+    low = -np.inf if subset.low is None else subset.low
+    high = np.inf if subset.high is None else subset.high
+    inside = rows["value"].between(low - _ROUNDING, high + _ROUNDING)
+    if subset.without is not None:
+        inside &= (rows["value"] - subset.without).abs() > _ROUNDING
+    return inside
+
+
 def score(
     predictions: pd.DataFrame, test: Dataset, task: TaskInfo
 ) -> tuple[Scores, dict[str, Scores]]:
@@ -146,8 +155,11 @@ def score(
         return score_values(rows["value"], rows["prediction"], task.tolerance, std)
 
     joined = join(predictions, test)
-    parts = {
-        name: joined[joined["value"].between(subset.low - _ROUNDING, subset.high + _ROUNDING)]
-        for name, subset in task.subsets.items()
-    }
+    parts = {name: joined[_members(joined, subset)] for name, subset in task.subsets.items()}
     return scores_of(joined), {name: scores_of(rows) for name, rows in parts.items() if len(rows)}
+
+
+def score_mean(train: Dataset, test: Dataset, task: TaskInfo) -> Scores:
+    """The scores of predicting the training mean for every test molecule."""
+    mean = pd.DataFrame({"prediction": train.rows["value"].mean()}, test.rows.index)
+    return score(mean, test, task.model_copy(update={"subsets": {}}))[0]

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import pandas as pd
 
 from bench import catalog
-from bench.chem.audit import audit
+from bench.chem.audit import Audit, audit
 from bench.dataset import Benchmark
-from bench.records.schema import Audit
 from bench.userdata import store
 from bench.userdata.ledger import CHANGED, CONFLICT, MERGED, REJECTED, WITHHELD
 from bench.userdata.sets import configs_of

@@ -3,6 +3,7 @@ defaults:
   - override /train@_global_.train: open_notebook
 name: melting_open
 title: Melting point, open data
+property: melting_point
 quantity: melting point
 unit: K
 metric: mae

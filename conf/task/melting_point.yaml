@@ -3,6 +3,7 @@ defaults:
   - override /train@_global_.train: butina_0.6
 name: melting_point
 title: Melting point
+property: melting_point
 quantity: melting point
 unit: K
 metric: mae

@@ -3,8 +3,10 @@ defaults:
   - override /train@_global_.train: d2999
 name: solubility_loose
 title: Solubility, loose set
+property: solubility
 quantity: intrinsic solubility
 unit: log mol/L
+supplies: {melting_point: K}
 metric: rmse
 tolerance: 0.5
 noise_floor: [0.62, 0.62]

@@ -10,7 +10,8 @@ from typing import Any, Literal
 import numpy as np
 
 from bench.errors import InputError
-from bench.records import read_failures, read_predictions
+from bench.records import read_predictions
+from bench.records.attempts import read_failures
 
 from ..entries import (
     DEFAULT_RESULTS,

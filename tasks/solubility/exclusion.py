@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from bench.chem.identity import loose_keys
+from bench.data import exclusion
 
 from .held_out import load_test_structures
 
@@ -27,25 +27,9 @@ LOOKALIKES = {
 }
 
 
-def _plain(names: pd.Series) -> pd.Series:
-    return names.str.lower().str.replace("[^a-z0-9]", "", regex=True)
-
-
 def reasons_to_exclude(rows: pd.DataFrame) -> pd.Series:
     """By id: why a row may hold a test compound, or empty text. Reads `smiles`, and any `name`."""
-    test = load_test_structures()
-    reason_of = dict(zip(loose_keys(LOOKALIKES.values()), LOOKALIKES, strict=True))
-    reason_of |= zip(loose_keys(test["smiles"]), "the test compound " + test["name"], strict=True)
-    named = dict(
-        zip(_plain(test["name"]), "named as the test compound " + test["name"], strict=True)
-    )
-    names = _plain(rows.get("name", pd.Series("", rows.index)).astype(str))
-    reasons = [
-        # Any component counts, so that a co-crystal or an unlisted salt goes too.
-        next((reason_of[part] for part in key.split() if part in reason_of), named.get(name, ""))
-        for key, name in zip(loose_keys(rows["smiles"]), names, strict=True)
-    ]
-    return pd.Series(reasons, rows.index, dtype=str)
+    return exclusion.reasons_to_exclude(rows, load_test_structures(), LOOKALIKES)
 
 
 def without_test_compounds(rows: pd.DataFrame) -> pd.DataFrame:

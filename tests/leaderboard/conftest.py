@@ -11,7 +11,7 @@ from bench.dataset import Benchmark, Dataset, Subset, TaskInfo
 from bench.errors import DataUnavailable
 from bench.leaderboard.submission import training_mean_score
 from bench.records import write_record
-from bench.records.schema import Audit, Record, Resample, Run, Trial, Validation
+from bench.records.schema import Leaks, Record, Resample, Run, Trial, Validation
 from bench.scoring import score, score_values
 
 TASK = TaskInfo(
@@ -85,7 +85,7 @@ class World:
             "seconds": {},
             "cpu_seconds": 1.0 + number,
             "peak_memory_mb": 100,
-            "audit": Audit(),
+            "audit": Leaks(),
         }
         scores, subsets = score(predictions, self.test, TASK)
         record = Record(

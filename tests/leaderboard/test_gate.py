@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 
 from bench.leaderboard import gate
-from bench.records import write_failure
-from bench.records.schema import Failure
+from bench.records import attempts
+from bench.records.schema import Attempt
 from bench.runs import jobs, suites
 
 
@@ -64,7 +64,10 @@ def test_failed_and_missing_runs_fail(world, reference):
     world.run("rf", 10)
     assert outcome(world, reference) == (1, ["missing", "passed"])
     cause = {"created": "", "command": "", "cause": "a segmentation fault"}
-    write_failure(world.results, Failure(pairing_key="gpr", name="gpr", task="made_up", **cause))
+    attempts.finish(
+        world.results,
+        Attempt(seed=0, status="failed", pairing_key="gpr", name="gpr", task="made_up", **cause),
+    )
     assert outcome(world, reference) == (1, ["failed", "passed"])
 
 

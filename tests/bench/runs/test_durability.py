@@ -4,7 +4,7 @@ import signal
 
 import pytest
 
-from bench import records
+from bench.records.attempts import read_failures
 from bench.runtime import storage
 
 NESTED = ["-m", "seed=0,1", "protocol=nested", "protocol.resamples=2"]
@@ -79,6 +79,6 @@ def test_success_clears_an_earlier_failure(toy, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setenv("BENCH_TOY_LOG", "/no/such/folder/log")
         assert toy.run("seed=71").status == "failed"
-    assert records.read_failures(toy.results)
+    assert read_failures(toy.results)
     assert toy.run("seed=71").status == "done"
-    assert not records.read_failures(toy.results)
+    assert not read_failures(toy.results)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from bench import cli, records
+from bench.records.attempts import read_failures
 from bench.runs.restore import restore
 
 
@@ -100,7 +101,7 @@ def test_a_test_set_never_shrinks(toy):
 )
 def test_a_bad_model_is_one_failed_run_with_its_cause_recorded(toy, setting, cause):
     assert toy.run(f"model.{setting}").status == "failed"
-    (failure,) = records.read_failures(toy.results)
+    (failure,) = read_failures(toy.results)
     assert cause in failure.cause
     assert not records.record_folders(toy.results)
 

@@ -1,0 +1,1 @@
+"""The Python front door. Users reach these calls as `bench.NAME`."""
