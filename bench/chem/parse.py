@@ -1,11 +1,15 @@
 """SMILES to molecules, refusing what RDKit would quietly read as something else."""
 
+import re
+
 from rdkit import Chem, rdBase
+from rdkit.Chem import rdMolDescriptors
 
 from bench.runtime.limits import MAX_HEAVY_ATOMS
 
 # No molecule within the atom limit needs more, and longer text can take RDKit minutes.
 _MAX_LENGTH = 40 * MAX_HEAVY_ATOMS
+_CX = re.compile(r"\S+ \|[^|]*\|")  # CXSMILES: the only text that may follow a space
 
 
 def parse_smiles(smiles: str) -> Chem.Mol:
@@ -16,7 +20,7 @@ def parse_smiles(smiles: str) -> Chem.Mol:
     if len(text) > _MAX_LENGTH:
         raise ValueError(f"the SMILES is too long for the limit of {MAX_HEAVY_ATOMS} heavy atoms")
     # RDKit stops at a space or a foreign character, and returns what it has read so far.
-    if not (text.isascii() and text.isprintable()) or " " in text:
+    if not (text.isascii() and text.isprintable()) or (" " in text and not _CX.fullmatch(text)):
         raise ValueError("the SMILES holds a space or a character that SMILES does not have")
     with rdBase.BlockLogs():
         draft = Chem.MolFromSmiles(text, sanitize=False)
@@ -33,3 +37,29 @@ def parse_smiles(smiles: str) -> Chem.Mol:
     if ("*" in text or "#0" in text) and any(a.GetAtomicNum() == 0 for a in mol.GetAtoms()):
         raise ValueError("the structure has a wildcard atom, so it is no one compound")
     return mol
+
+
+def try_parse(smiles: str) -> tuple[Chem.Mol | None, str]:
+    """The molecule and empty text, or None and the reason."""
+    try:
+        return parse_smiles(smiles), ""
+    except ValueError as fault:
+        return None, str(fault)
+
+
+def parse_fault(smiles: str) -> str:
+    """Why the SMILES gives no molecule, or empty text if it gives one."""
+    return try_parse(smiles)[1]
+
+
+def molar_mass(mol: Chem.Mol) -> float:
+    """In g/mol, of the structure as drawn: counter-ions count."""
+    return float(rdMolDescriptors._CalcMolWt(mol))  # Descriptors.MolWt, without its slow import
+
+
+def smiles_of(mol: Chem.Mol) -> str:
+    """Canonical SMILES. Only AND and OR groups of stereocentres make it a CXSMILES."""
+    if all(g.GetGroupType() == Chem.STEREO_ABSOLUTE for g in mol.GetStereoGroups()):
+        return str(Chem.MolToSmiles(mol))
+    fields = Chem.CXSmilesFields.CX_ENHANCEDSTEREO
+    return str(Chem.MolToCXSmiles(mol, Chem.SmilesWriteParams(), fields))

@@ -29,6 +29,7 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("values").add_argument
     add("--target", metavar="COLUMN", help="the column of measured values")
     add("--unit", help="°C, K, mol/L, µM, mg/mL, log10 and so on, or a column of units")
+    add("--property", dest="property_name", help="what was measured (default: by the unit)")
     add("--keep-unit", action="store_true", help="do not convert to K or log mol/L")
     add("--keep-qualified", action="store_true", help="take >300 as 300, and 210 (dec) as 210")
     add("--tolerance", type=float, help="the error that counts as within, in the stored unit")

@@ -78,10 +78,13 @@ def add_data(
     molecules = merge_replicates(ledger, tolerance, unit)
     rows = ledger.rows.reset_index()[_ROW_COLUMNS]
     parts = store.encode({"molecules": molecules, "rows": rows, "log": ledger.log()})
+    given = ledger.open["unit"].unique()
     manifest = store.Manifest(
         source=table.path.name.encode(errors="replace").decode(),
         quantity=target,
         unit=unit,
+        property=settings.property_name or (f"own_{name}" if settings.keep_unit else ""),
+        given_unit=given[0].name if len(given) == 1 and given[0].name != unit else None,
         tolerance=tolerance,
         split=split,
         test_rows_lost=len(division.test_rows_in_file.difference(ledger.open.index)),

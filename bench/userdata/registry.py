@@ -8,7 +8,7 @@ from typing import Any
 
 from hydra.core.config_store import ConfigStore
 
-from bench.data.units import KELVIN
+from bench.data.units import KELVIN, LOG_MOLAR
 from bench.errors import DataUnavailable, InputError
 from bench.userdata import store
 
@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 _PROVIDER = "bench data add"
 _GROUPS = ("task", "train")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
+PROPERTIES = {LOG_MOLAR: "solubility", KELVIN: "melting_point"}  # unless the user names another
 _HYDRA_VALUES = {"true", "false", "null", "nan", "inf"}
 
 
@@ -53,6 +54,8 @@ def _configs(name: str, manifest: store.Manifest) -> dict[str, dict[str, Any]]:
         "defaults": [{"override /train@_global_.train": name}],
         "name": name,
         "title": name,
+        "property": manifest.property or PROPERTIES.get(manifest.unit, f"own_{name}"),
+        "given_unit": manifest.given_unit,
         "quantity": _inert(manifest.quantity),
         "unit": _inert(manifest.unit),
         "metric": "mae" if manifest.unit == KELVIN else "rmse",

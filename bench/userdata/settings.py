@@ -12,6 +12,7 @@ SPLITS = ("random", "scaffold", "butina", "date", "file")
 class Settings:
     target: str | None = None  # may be left out where only one column holds numbers
     unit: str | None = None  # of the file's values, or the column that gives each row's
+    property_name: str | None = None
     keep_unit: bool = False
     keep_qualified: bool = False  # take >300 as 300 and 210 (dec) as 210
     tolerance: float | None = None

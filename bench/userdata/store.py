@@ -32,6 +32,8 @@ class Manifest(BaseModel, frozen=True, allow_inf_nan=False):
     source: str  # the file's name
     quantity: str
     unit: str
+    property: str = ""  # the default follows from the unit
+    given_unit: str | None = None
     tolerance: float = Field(gt=0)
     split: str  # in words
     test_rows_lost: int = 0  # that the file marks as test rows, and that could not be used

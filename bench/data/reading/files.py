@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from pathlib import Path
 
+import pandas as pd
 from bs4 import UnicodeDammit
 
 from bench.data.reading.delimited import read_delimited
+from bench.data.reading.frames import read_frame
 from bench.data.reading.grid import Grid, check_size
 from bench.data.reading.header import ID_NAMES, SMILES_NAMES
 from bench.data.reading.options import ReadOptions
@@ -41,13 +43,18 @@ def _grid(path: Path, options: ReadOptions, expected: Collection[str]) -> Grid:
 
 
 def read_table(
-    path: Path | str, options: ReadOptions | None = None, expect: Collection[str] = ()
+    source: Path | str | pd.DataFrame,
+    options: ReadOptions | None = None,
+    expect: Collection[str] = (),
 ) -> Table:
-    """The table in a file, or an InputError that says why there is none.
+    """The table in a file or a DataFrame, or an InputError that says why there is none.
 
     `expect` names columns, beside those of ids and structures, that help to find the header.
     """
-    path, options = Path(path), options or ReadOptions()
+    options = options or ReadOptions()
+    if isinstance(source, pd.DataFrame):
+        return Table(Path("the DataFrame"), read_frame(source), options)
+    path = Path(source)
     named = [name for name in (options.smiles, options.id) if name]
     try:
         grid = _grid(path, options, [*SMILES_NAMES, *ID_NAMES, *named, *expect])
