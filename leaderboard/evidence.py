@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from bench import catalog
-from bench.dataset import DataRef, Dataset, TaskInfo
+from bench.dataset import RELATION, DataRef, Dataset, TaskInfo
 from bench.errors import BenchError, DataUnavailable, InputError
 from bench.features import Array
 from bench.records import PREDICTIONS, read_predictions
-from bench.scoring import join
+from bench.scoring import join, signed_errors
 
 from .entries import Entry
 from .papers import challenge
@@ -110,7 +110,7 @@ class Evidence:
 
 
 def errors_of(paired: pd.DataFrame) -> Array:
-    return np.asarray(paired["prediction"].to_numpy() - paired["value"].to_numpy())
+    return signed_errors(paired["value"], paired["prediction"], paired.get(RELATION))
 
 
 def _changed(recorded: DataRef) -> NoEvidence:

@@ -1,18 +1,18 @@
 """Scoring a file of predictions, and entering it on the board."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from bench import catalog, records
 from bench.data.reading import ReadOptions, read_table
-from bench.dataset import Dataset, TaskInfo
+from bench.dataset import Dataset
 from bench.errors import InputError
 from bench.records.schema import Declaration, Record
 from bench.runtime import cache
-from bench.scoring import Scores, join, score
+from bench.scoring import join, score, score_mean, score_unseen
 
 from .matching import read_submitted
 from .suspicions import copied_labels, wrong_unit
@@ -24,23 +24,6 @@ _LONGEST_NAME = 80
 class Scored:
     record: Record
     predictions: pd.DataFrame
-
-
-def whole_score(predictions: pd.DataFrame, test: Dataset, task: TaskInfo) -> Scores:
-    return score(predictions, test, task.model_copy(update={"subsets": {}}))[0]
-
-
-def training_mean_score(train: Dataset, test: Dataset, task: TaskInfo) -> Scores:
-    constant = pd.DataFrame({"prediction": train.rows["value"].mean()}, test.rows.index)
-    return whole_score(constant, test, task)
-
-
-def unseen_score(
-    predictions: pd.DataFrame, test: Dataset, task: TaskInfo, seen: list[str]
-) -> Scores | None:
-    rest = test.rows.index.difference(seen)
-    unseen = replace(test, rows=test.rows.loc[rest])
-    return whole_score(predictions.loc[rest], unseen, task) if len(rest) else None
 
 
 def _overlap(training_file: Path, test: Dataset) -> tuple[list[str], int]:
@@ -76,7 +59,7 @@ def score_file(
         seen, unreadable = _overlap(training_file, test)
         declaration.n_overlap, declaration.overlap_ids = len(seen), seen
         declaration.overlap_ruled_out = not seen and not unreadable
-        declaration.unseen = unseen_score(predictions, test, info, seen)
+        declaration.unseen = score_unseen(predictions, test, info, seen)
         if seen:
             caveats.append(f"trained on {len(seen):,} of the {len(test.rows):,} test molecules")
         if unreadable:
@@ -130,7 +113,7 @@ def submit(
             "run_id": f"{stem}-{identity[:12]}",
             "name": name.strip(),
             "declaration": declaration,
-            "mean_baseline": training_mean_score(benchmark.train, benchmark.test, draft.task),
+            "mean_baseline": score_mean(benchmark.train, benchmark.test, draft.task),
         }
     )
     if (results / record.run_id).exists():

@@ -10,12 +10,11 @@ from pydantic import BaseModel
 
 from bench.errors import InputError
 from bench.records import VALIDATION, read_predictions
-from bench.scoring import Scores, score, score_values
+from bench.scoring import Scores, score, score_mean, score_unseen, score_values
 
 from ..entries import Entry, boards_of
 from ..evidence import Evidence, NoEvidence
 from ..ranking.stored import Stored, compute_ties, field_key
-from . import training_mean_score, unseen_score
 from .suspicions import copied_labels
 
 _ROUNDING = 1e-7  # the order of a sum differs between machines
@@ -66,7 +65,7 @@ class _Verifier:
         record, evidence = entry.record, self.evidence
         test, task, paired = evidence.test(entry), evidence.task(entry), evidence.paired(entry)
         predictions = paired.drop(columns="value")
-        scores, subsets = score(predictions, test, task)
+        scores, subsets = score(predictions, test, task, method := record.scores.interval_method)
         yield from _differences("run_id", record.run_id, entry.folder.name)
         for field in ("metric", "post_hoc"):
             yield from _differences(field, getattr(record.task, field), getattr(task, field))
@@ -78,12 +77,12 @@ class _Verifier:
                 "copies_labels", entry.unranked, bool(copied_labels(*values, task))
             )
         if (declared := record.declaration) and declared.unseen:
-            unseen = unseen_score(predictions, test, task, declared.overlap_ids)
+            unseen = score_unseen(predictions, test, task, declared.overlap_ids, method)
             yield from _differences("unseen", declared.unseen, unseen)
         if record.mean_baseline and entry.split:
-            key = (task.name, record.test.hash, entry.split.hash)
+            key = (task.name + method, record.test.hash, entry.split.hash)
             if key not in self._baselines:
-                self._baselines[key] = training_mean_score(evidence.train(entry), test, task)
+                self._baselines[key] = score_mean(evidence.train(entry), test, task, method)
             yield from _differences("mean_baseline", record.mean_baseline, self._baselines[key])
         if record.run and record.run.validation:
             stored = [resample.scores for resample in record.run.validation.resamples]
@@ -94,7 +93,13 @@ class _Verifier:
             raise InputError(f"{entry.folder} has no {VALIDATION}")
         labels = self.evidence.train(entry).rows["value"]
         return [
-            score_values(labels.loc[rows.index], rows["prediction"], tolerance, bootstrap=False)
+            score_values(
+                labels.loc[rows.index],
+                rows["prediction"],
+                tolerance,
+                bootstrap=False,
+                method=entry.record.scores.interval_method,
+            )
             for _, rows in held_out.groupby("resample")
         ]
 

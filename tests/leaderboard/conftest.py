@@ -9,10 +9,9 @@ import pytest
 from bench import catalog
 from bench.dataset import Benchmark, Dataset, Subset, TaskInfo
 from bench.errors import DataUnavailable
-from bench.leaderboard.submission import training_mean_score
 from bench.records import write_record
 from bench.records.schema import Leaks, Record, Resample, Run, Trial, Validation
-from bench.scoring import score, score_values
+from bench.scoring import score, score_mean, score_values
 
 TASK = TaskInfo(
     name="made_up",
@@ -42,7 +41,7 @@ class World:
         self.results, self.task, self.available = results, TASK, True
         self.train, self.test = dataset("train", range(7, 11), 1), dataset("test", range(1, 7), 2)
         self._numbers = itertools.count()
-        self._baseline = training_mean_score(self.train, self.test, TASK)
+        self._baseline = score_mean(self.train, self.test, TASK)
 
     def load_benchmark(self, task, train=None):
         if not self.available:
