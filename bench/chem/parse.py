@@ -9,7 +9,18 @@ from bench.runtime.limits import MAX_HEAVY_ATOMS
 
 # No molecule within the atom limit needs more, and longer text can take RDKit minutes.
 _MAX_LENGTH = 40 * MAX_HEAVY_ATOMS
-_CX = re.compile(r"\S+ \|[^|]*\|")  # CXSMILES: the only text that may follow a space
+_CX = re.compile(r"\S+ +\|[^|]*\|")  # CXSMILES: the only text that may follow a space
+_MANY_COMPOUNDS = re.compile(r"[|,](?:Sg|LN|m|RG):")
+
+
+def _draft(text: str) -> Chem.Mol:
+    """The atoms and bonds alone, which are quick to read."""
+    draft = Chem.MolFromSmiles(text, sanitize=False)
+    if draft is None:
+        raise ValueError("the SMILES is not valid")
+    if (size := draft.GetNumHeavyAtoms()) > MAX_HEAVY_ATOMS:
+        raise ValueError(f"{size} heavy atoms are over the limit of {MAX_HEAVY_ATOMS}")
+    return draft
 
 
 def parse_smiles(smiles: str) -> Chem.Mol:
@@ -22,15 +33,14 @@ def parse_smiles(smiles: str) -> Chem.Mol:
     # RDKit stops at a space or a foreign character, and returns what it has read so far.
     if not (text.isascii() and text.isprintable()) or (" " in text and not _CX.fullmatch(text)):
         raise ValueError("the SMILES holds a space or a character that SMILES does not have")
+    if " " in text and _MANY_COMPOUNDS.search(text):
+        raise ValueError("the CXSMILES has a repeating or movable part, so it is no one compound")
     with rdBase.BlockLogs():
-        draft = Chem.MolFromSmiles(text, sanitize=False)
-        if draft is None:
-            raise ValueError("the SMILES is not valid")
-        if (size := draft.GetNumHeavyAtoms()) > MAX_HEAVY_ATOMS:
-            raise ValueError(f"{size} heavy atoms are over the limit of {MAX_HEAVY_ATOMS}")
+        # Shorter text cannot hold too many atoms, and is parsed only once.
+        draft = _draft(text) if len(text) > MAX_HEAVY_ATOMS else None
         mol = Chem.MolFromSmiles(text)
         if mol is None:
-            problems = Chem.DetectChemistryProblems(draft)
+            problems = Chem.DetectChemistryProblems(draft or _draft(text))
             raise ValueError(
                 f"the SMILES is not valid: {problems[0].Message() if problems else text}"
             )
