@@ -22,7 +22,8 @@ from .graph_network import (
     sizes_of,
     stack_atoms,
 )
-from .neural import Batch, Count
+from .neural import Batch
+from .settings import Count
 from .subtrees import Subtrees, find_subtrees
 
 deepchem_layers = require("deepchem.models.layers")

@@ -18,7 +18,8 @@ from .graph_network import (
     sizes_of,
     stack_atoms,
 )
-from .neural import Batch, Count, Fraction, Widths
+from .neural import Batch
+from .settings import Count, Fraction, Widths
 
 deepchem_layers = require("deepchem.models.layers")
 

@@ -9,8 +9,9 @@ from bench.features import Array, Features
 
 from ..deep import keras, tf
 from .graph_network import GraphModel, graphs_of, join_indices, owners, sizes_of, stack_atoms
-from .neural import Batch, Count, Fraction
+from .neural import Batch
 from .scaling import BoundedScaler
+from .settings import Count, Fraction
 
 _USUAL_ATOMS = 20  # brings the sum over atoms to the scale of their mean
 _MAX_DEVIATIONS = 5.0

@@ -5,26 +5,24 @@ import logging
 import math
 import time
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field
 
 from bench.contracts import Diverged, Model
 from bench.errors import InputError
 from bench.features import Array, Features
 
 from ..deep import keras, seed_everything, tf
+from .bounds import errors, limits
+from .settings import Count, Fraction, Positive, check_settings
 
 log = logging.getLogger(__name__)
 
 Batch = tuple[Array, ...]
-Count = Annotated[int, Field(gt=0)]
-Positive = Annotated[float, Field(gt=0)]
-Fraction = Annotated[float, Field(ge=0, lt=1)]
-Widths = Annotated[Sequence[Count], Field(min_length=1)]
 
 _SECONDS_BETWEEN_LOG_LINES = 30
 _STEPS_BETWEEN_SNAPSHOTS = 10
@@ -39,6 +37,8 @@ class NeuralModel(Model):
 
     A fitted model holds NumPy arrays and nothing of TensorFlow's, so it pickles as it is.
     """
+
+    learns_bounds = True
 
     learning_rate: Positive = 0.001
     batch_size: Count = 100
@@ -70,13 +70,13 @@ class NeuralModel(Model):
         return np.full(len(X), 1 / 4096)
 
     def fit(self, X: Features, y: Array) -> Self:
-        self._check_settings()
+        check_settings(self)
         if len(X) < 2:
             raise InputError("A network needs at least 2 training rows, one of them to validate")
         self.adapt(X)
         self.centre_, self.scale_ = float(np.mean(y)), float(np.std(y)) or 1.0
         try:
-            self._train(X, ((np.asarray(y) - self.centre_) / self.scale_).astype(np.float32))
+            self._train(X, ((limits(X, y) - self.centre_) / self.scale_).astype(np.float32))
         finally:
             gc.collect()  # a traced step is a large cycle, which Python is slow to notice
         return self
@@ -98,15 +98,6 @@ class NeuralModel(Model):
         network.set_weights(self.weights_)
         return network
 
-    def _check_settings(self) -> None:
-        for setting in fields(self):
-            annotation: Any = setting.type
-            try:
-                value = TypeAdapter(annotation).validate_python(getattr(self, setting.name))
-            except ValidationError as error:
-                raise InputError(f"model.{setting.name}: {error.errors()[0]['msg']}") from None
-            setattr(self, setting.name, value)  # 1e2 on a command line is the count 100
-
     def _train(self, X: Features, targets: Array) -> None:
         seed_everything(self.random_state)
         random = np.random.default_rng(self.random_state)
@@ -119,7 +110,7 @@ class NeuralModel(Model):
         bests: list[float] = []
         for epoch in range(1, self.epochs + 1):
             trainer.run_epoch(random)
-            residuals = trainer.predict_averaged(validation) - targets[held]
+            residuals = errors(trainer.predict_averaged(validation), targets[held])
             error = float(np.sqrt(np.mean(residuals**2)))
             if not math.isfinite(error):
                 raise _diverged(f"its values were not finite in epoch {epoch}")
@@ -147,7 +138,7 @@ class Trainer:
     """A network in training, and a running average of its weights.
 
     The average predicts better than the weights of any one step, and its error falls smoothly, so
-    that a short patience does not stop on noise.
+    that a short patience does not stop on noise. `targets` are each item's two `limits`.
     """
 
     def __init__(self, model: NeuralModel, items: Array, targets: Array) -> None:
@@ -174,7 +165,9 @@ class Trainer:
 
         def step(batch: Any, targets: Any) -> None:
             with tf.GradientTape() as tape:
-                error = loss(targets, network(batch, training=True))
+                outputs = network(batch, training=True)
+                nearest = tf.clip_by_value(tf.stop_gradient(outputs), targets[:, 0], targets[:, 1])
+                error = loss(nearest, outputs)
             descend(tape.gradient(error, weights))
 
         # A step of zero makes Adam's variables. Making them in the trace would cost a second one.
@@ -182,7 +175,7 @@ class Trainer:
         optimizer.iterations.assign(0)
         shapes = tuple(tf.TensorSpec((None, *part.shape[1:]), part.dtype) for part in example)
         return tf.function(step, autograph=False).get_concrete_function(
-            shapes, tf.TensorSpec([None])
+            shapes, tf.TensorSpec([None, 2])
         )
 
     def run_epoch(self, random: np.random.Generator) -> None:

@@ -7,8 +7,9 @@ from typing import Any
 from bench.features import Array, Features
 
 from ..deep import keras
-from .neural import Batch, Fraction, NeuralModel, Positive, Widths
+from .neural import Batch, NeuralModel
 from .scaling import BoundedScaler
+from .settings import Fraction, Positive, Widths
 
 
 class DenseLayers(keras.layers.Layer):
@@ -27,7 +28,7 @@ class DenseLayers(keras.layers.Layer):
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class DenseNetwork(NeuralModel):
-    widths: Widths = (150, 50, 30)
+    widths: Widths = (300, 100, 50)
     dropout: Fraction = 0.0
     max_deviations: Positive = 5.0
 

@@ -3,8 +3,9 @@ defaults:
   - override /featurizer@_global_.featurizer: rdkit
 _target_: bench.baselines.models.nn.DenseNetwork
 requires: deep
-widths: [150, 50, 30]
-dropout: 0.1
+widths: [300, 100, 50]
+# Dropout pulls predictions towards the mean: see docs/neural-models.md.
+dropout: 0.0
 loss: mae
 batch_size: 50
 learning_rate: 0.001

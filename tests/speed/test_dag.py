@@ -26,7 +26,7 @@ def test_dag_epoch(compare, benchmark):
     y = (y - y.mean()) / y.std()
 
     seed_everything(0)
-    ours = Trainer(model, model.encode(sample), y)
+    ours = Trainer(model, model.encode(sample), np.stack([y, y], axis=1))
     graphs = sample.blocks[0].values
     molecules = [dc.feat.mol_graphs.ConvMol(g.atoms * 1.0, neighbour_lists(g)) for g in graphs]
     dataset = dc.data.NumpyDataset(np.array(molecules), y)

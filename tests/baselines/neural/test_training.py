@@ -14,6 +14,7 @@ from bench.baselines.models.nn import DenseNetwork
 from bench.baselines.models.weave import Weave
 from bench.contracts import Diverged
 from bench.errors import InputError
+from bench.features import Features
 from bench.runtime import workers
 
 QUICK = {"epochs": 12, "batch_size": 10, "learning_rate": 0.005}
@@ -83,6 +84,22 @@ def test_a_second_fit_gives_the_same_and_leaves_nothing_behind(fitted, chains, n
     assert traced_graphs() <= before
     for again, first in zip(model.weights_, fitted[name].weights_, strict=True):
         np.testing.assert_array_equal(again, first)
+
+
+@pytest.mark.parametrize(("name", "sign", "relation"), [("nn", 1, ">"), ("mpnn", -1, "<")])
+def test_a_bound_is_not_learned_as_a_value(chains, name, sign, relation):
+    X, y = chains[0], sign * chains[1]
+    loose = np.arange(len(y)) % 3 == 0  # true, and far from the value
+    labels = np.where(loose, y - 4 * sign, y)
+    bounded = Features(X.rows.assign(relation=np.where(loose, relation, "=")), X.blocks)
+    informed, naive = (clone(MODELS[name]).fit(each, labels).predict(X) for each in (bounded, X))
+    assert abs(np.mean(informed - y)) < 0.4 < 0.8 < abs(np.mean(naive - y))
+
+
+def test_exact_rows_give_the_fit_of_a_set_without_bounds(fitted, chains):
+    X, y = chains
+    model = clone(MODELS["nn"]).fit(Features(X.rows.assign(relation="="), X.blocks), y)
+    np.testing.assert_array_equal(model.predict(X), fitted["nn"].predict(X))
 
 
 def test_another_seed_gives_another_fit(fitted, chains):
