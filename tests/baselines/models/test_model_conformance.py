@@ -25,10 +25,11 @@ AWKWARD = [
 
 
 # A recipe for particular tasks is a setting of one of these, with features that only they have.
+# Outside programs have tests of their own.
 MODELS = [
     name
     for name in catalog.names("model")
-    if "only_for" not in catalog.compose([f"model={name}"]).model
+    if not {"only_for", "predict_command"} & set(catalog.compose([f"model={name}"]).model)
 ]
 
 
