@@ -4,6 +4,9 @@ from rdkit import Chem, rdBase
 
 
 def canonical_smiles(mol: Chem.Mol) -> str:
+    text = str(Chem.MolToSmiles(mol))
+    if ":" not in text:  # no atom has a map number
+        return text
     plain = Chem.Mol(mol)
     for atom in plain.GetAtoms():
         atom.SetAtomMapNum(0)

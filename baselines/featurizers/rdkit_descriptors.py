@@ -11,6 +11,8 @@ from bench.errors import unknown_name
 
 from . import rdkit_columns
 from .canonical import canonical
+from .rdkit_families import families
+from .skeleton import Skeleton, Values
 
 _SELECTIONS = {"all": rdkit_columns.ALL, "molan": rdkit_columns.MOLAN}
 _FUNCTIONS: dict[str, Callable[[Chem.Mol], float]] = {
@@ -18,17 +20,17 @@ _FUNCTIONS: dict[str, Callable[[Chem.Mol], float]] = {
     # Ipc grows exponentially with size: it swamps any scaler, and overflows float32 on long chains.
     "LogIpc": lambda mol: math.log1p(Descriptors.Ipc(mol)),
 }
+_CHARGE_NAMES = [name for name in _FUNCTIONS if "PEOE" in name or "PartialCharge" in name]
 
 
-def _meaningless(mol: Chem.Mol) -> tuple[str, ...]:
-    """How the names begin of the descriptors that RDKit would give a finite but false value."""
-    names: list[str] = []
-    if len(Chem.GetMolFrags(mol)) > 1:  # RDKit puts 1e8 bonds between the ions of a salt
-        names.append("BalabanJ")
-    rdPartialCharges.ComputeGasteigerCharges(mol)
-    if not all(math.isfinite(atom.GetDoubleProp("_GasteigerCharge")) for atom in mol.GetAtoms()):
-        names += ["PEOE_VSA", "MaxPartial", "MinPartial", "MaxAbsPartial", "MinAbsPartial"]
-    return tuple(names)
+def _meaningless(skeleton: Skeleton, known: Values) -> list[str]:
+    """The descriptors that RDKit would give a finite but false value."""
+    names = [] if skeleton.connected else ["BalabanJ"]  # RDKit puts 1e8 bonds between two ions
+    if "PEOE_VSA1" in known:
+        return names
+    rdPartialCharges.ComputeGasteigerCharges(skeleton.mol)
+    charges = (atom.GetDoubleProp("_GasteigerCharge") for atom in skeleton.atoms)
+    return names if all(map(math.isfinite, charges)) else names + _CHARGE_NAMES
 
 
 def _value(name: str, mol: Chem.Mol) -> float:
@@ -51,7 +53,8 @@ class RDKitDescriptors(Featurizer):
         return self._columns
 
     def featurize(self, mol: Chem.Mol) -> list[float]:
-        mol = canonical(mol)
+        skeleton = Skeleton(canonical(mol))
         with rdBase.BlockLogs():
-            skipped = _meaningless(mol)
-            return [math.nan if n.startswith(skipped) else _value(n, mol) for n in self._columns]
+            known = families(skeleton)
+            known |= dict.fromkeys(_meaningless(skeleton, known), math.nan)
+            return [known[n] if n in known else _value(n, skeleton.mol) for n in self._columns]

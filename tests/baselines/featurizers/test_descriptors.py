@@ -15,6 +15,8 @@ from bench.baselines.featurizers.canonical import canonical
 from bench.baselines.featurizers.ecfp import ECFP
 from bench.baselines.featurizers.mordred_descriptors.featurizer import FALSE_FOR_SALTS, Mordred
 from bench.baselines.featurizers.rdkit_descriptors import RDKitDescriptors
+from bench.baselines.featurizers.screen import Screen
+from bench.baselines.featurizers.skeleton import Skeleton
 from bench.errors import InputError
 
 SODIUM_BUTYRATE = "CCCC(=O)[O-].[Na+]"
@@ -80,12 +82,39 @@ def test_no_column_is_a_solubility_model(ours):
     assert not [name for name in ours.columns if "logs" in name.lower()]
 
 
-def test_rdkit_equals_the_library(values_of):
-    expected = Descriptors.CalcMolDescriptors(Chem.MolFromSmiles(VARIED[-2]))
-    expected["LogIpc"] = np.log1p(expected.pop("Ipc"))
-    found = values_of(RDKitDescriptors(), VARIED[-2])
-    assert len(found) == 217
-    assert found == pytest.approx({name: expected[name] for name in found})
+def assert_rdkit_equals_the_library(smiles):
+    ours = RDKitDescriptors()
+    mols = [canonical(mol) for mol in map(Chem.MolFromSmiles, smiles) if mol]
+    found = pd.DataFrame(map(ours.featurize, mols), columns=ours.columns, dtype=float)
+    expected = pd.DataFrame([Descriptors.CalcMolDescriptors(mol) for mol in mols], dtype=float)
+    expected["LogIpc"] = np.log1p(expected["Ipc"])
+    meaningless = found.isna() & found.columns.str.contains("PEOE|PartialCharge|BalabanJ")
+    assert found.shape[1] == 217
+    assert meaningless.to_numpy().mean() < 0.02
+    expected = expected[found.columns].mask(meaningless)
+    pd.testing.assert_frame_equal(found, expected, rtol=1e-9, atol=1e-10)
+
+
+def test_rdkit_equals_the_library():
+    assert_rdkit_equals_the_library([*VARIED, SODIUM_BUTYRATE, "CCN.CC(=O)O", "CC(=O)[15NH2]"])
+
+
+@pytest.mark.public_data
+def test_rdkit_equals_the_library_on_two_thousand_varied_molecules():
+    file = Path(os.environ["BENCH_MIRROR"], "JacksonBurns/fastprop_llompart/data/AqSolDBc.csv")
+    smiles = pd.read_csv(file).filter(regex="(?i)smiles").iloc[:, 0].dropna()
+    assert_rdkit_equals_the_library(smiles.sample(2000, random_state=1))
+
+
+def test_the_screen_passes_what_matches_and_little_else():
+    patterns = ["C(=O)[OH]", "[$(cCl),$(cBr);!$(ccN)]", "[R2]", "C=!@C", "[r6]", "[2H]", "N#N"]
+    screen = Screen(patterns)
+    for mol in map(Chem.MolFromSmiles, VARIED):
+        matching = {
+            n for n, p in enumerate(patterns) if mol.HasSubstructMatch(Chem.MolFromSmarts(p))
+        }
+        assert matching <= screen.candidates(Skeleton(mol)) <= matching | {0, 1, 4}
+    assert screen.candidates(Skeleton(Chem.MolFromSmiles("CCO"))) <= {4}
 
 
 def test_molan_is_the_papers_108():
