@@ -1,20 +1,38 @@
-"""Random forest and extra trees."""
+"""Random forest and extra trees: scikit-learn's, tree for tree, at the same seed.
+
+Its forests spend as long on copying and checking each tree as on growing a small one, so the
+trees are grown here one by one.
+"""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
+import pandas as pd
+import sklearn
+from joblib import effective_n_jobs
 
 from bench.contracts import Model
+from bench.errors import InputError
 from bench.features import Array, Features
 from bench.prediction.adapters import Imputer
+
+from .trees import Trees
+
+
+def _safe_scale(y: Array) -> tuple[float, float]:
+    """A centre and a unit for labels whose variance a tree would take for rounding error."""
+    centre, spread = float(y.mean()), float(y.std())
+    return (centre, spread) if 0 < spread < 1e-3 * max(1, abs(centre)) else (0.0, 1.0)
 
 
 class RandomForest(Model):
     # With one seed, a forest's first trees are the smaller forest.
     staged_parameter = "n_estimators"
-    forest_class: ClassVar[Any] = RandomForestRegressor
+    splitter: ClassVar[str] = "best"
+    bootstrap: ClassVar[bool] = True
 
     def __init__(
         self,
@@ -33,35 +51,71 @@ class RandomForest(Model):
         self.n_jobs = n_jobs
 
     def fit(self, X: Features, y: Array) -> Self:
+        if not isinstance(self.n_estimators, int | np.integer) or self.n_estimators < 1:
+            raise InputError(f"n_estimators must be 1 or more, and whole: {self.n_estimators}")
         table = X.matrix()
         self.n_features_in_ = table.shape[1]
         self.imputer_ = Imputer(table)
+        self.centre_, self.unit_ = _safe_scale(y := np.asarray(y, float))
         # Trees scan one column at a time.
         by_column = np.asfortranarray(self.imputer_(table))
-        self.forest_ = self.forest_class(**self.get_params()).fit(by_column, y)
+        grow = partial(self._grow, by_column, (y - self.centre_) / self.unit_)
+        random = np.random.RandomState(self.random_state)
+        seeds = random.randint(np.iinfo(np.int32).max, size=self.n_estimators)
+        shares = np.array_split(seeds, effective_n_jobs(self.n_jobs))
+        with ThreadPoolExecutor(len(shares)) as threads:
+            trees = [tree for share in threads.map(grow, shares) for tree in share]
+        self.trees_ = Trees.joining(trees)
+        gini = sum(tree.compute_feature_importances() for tree in trees)
+        # Gini importance of each of `Features.columns`.
+        self.feature_importances_ = np.zeros(self.n_features_in_)
+        self.feature_importances_[self.imputer_.kept] = gini / (gini.sum() or 1)
         return self
 
-    @property
-    def feature_importances_(self) -> Array:
-        """Gini importance of each of `Features.columns`."""
-        importances = np.zeros(self.n_features_in_)
-        importances[self.imputer_.kept] = self.forest_.feature_importances_
-        return importances
+    def _grow(self, table: Array, y: Array, seeds: Array) -> list[Any]:
+        from sklearn.tree import DecisionTreeRegressor  # a saved forest predicts without it
+
+        random = np.random.RandomState()
+        grower = DecisionTreeRegressor(
+            splitter=self.splitter,
+            min_samples_leaf=self.min_samples_leaf,
+            max_features=self.max_features,
+            max_depth=self.max_depth,
+            random_state=random,
+        )
+        trees: list[Any] = []
+        for seed in seeds:
+            random.seed(seed)
+            draws = random.randint(0, len(y), len(y)) if self.bootstrap else None
+            weights = None if draws is None else np.bincount(draws, minlength=len(y))
+            random.seed(seed)
+            checked = bool(trees)
+            with sklearn.config_context(skip_parameter_validation=checked):
+                trees.append(grower.fit(table, y, weights, check_input=not checked).tree_)
+        return trees
 
     def predict(self, X: Features) -> Array:
         return self.predict_stages(X, [self.n_estimators])[0]
 
     def predict_stages(self, X: Features, stages: Sequence[int]) -> list[Array]:
-        # Summed in order: scikit-learn's threads add the trees in whatever order they finish.
-        table = np.ascontiguousarray(self.imputer_(X.matrix()))
-        votes = [tree.predict(table, check_input=False) for tree in self.forest_.estimators_]
-        sums = np.cumsum(votes, axis=0)
-        return [sums[size - 1] / size for size in stages]
+        sizes = np.array(stages)
+        blocks = self.trees_.blocks(self.imputer_(X.matrix()))
+        sums = np.hstack([self.trees_.votes(rows).cumsum(axis=0)[sizes - 1] for rows in blocks])
+        return list(sums / sizes[:, None] * self.unit_ + self.centre_)
+
+    def contributions(self, X: Features) -> pd.DataFrame:
+        """Each feature's share of each prediction. With `baseline`, they sum to it."""
+        blocks = self.trees_.blocks(self.imputer_(X.matrix()))
+        shares = np.zeros((len(X), self.n_features_in_))
+        shares[:, self.imputer_.kept] = np.vstack(list(map(self.trees_.contributions, blocks)))
+        baseline = self.trees_.value[self.trees_.roots].mean() * self.unit_ + self.centre_
+        return pd.DataFrame(shares * self.unit_, X.rows.index, X.columns).assign(baseline=baseline)
 
     def estimate_memory(self, n_rows: int, n_columns: int) -> float:
         nodes = 2 * n_rows / self.min_samples_leaf * self.n_estimators
-        return super().estimate_memory(n_rows, n_columns) + 2 * 72 * nodes  # twice, while saving
+        return super().estimate_memory(n_rows, n_columns) + (72 + 40) * nodes  # grown, and joined
 
 
 class ExtraTrees(RandomForest):
-    forest_class = ExtraTreesRegressor
+    splitter = "random"
+    bootstrap = False
