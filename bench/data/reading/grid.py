@@ -1,6 +1,6 @@
 """What each format is read into: cells of text, numbered as a spreadsheet numbers its rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
@@ -47,6 +47,23 @@ def batches(rows: Iterable[Any], width: int) -> Iterator[list[Any]]:
     stream = iter(rows)
     while batch := list(islice(stream, 1 + _BATCH_CELLS // max(width, 1))):
         yield batch
+
+
+def filled(
+    rows: Iterable[tuple[int, list[Any]]], is_blank: Callable[[list[Any]], bool], width: int
+) -> Iterator[tuple[int, list[Any]]]:
+    """Numbered rows without the blank ones.
+
+    In a table of one column, a blank row before the last is an empty cell, and keeps its place.
+    """
+    gap: list[int] = []
+    for number, row in rows:
+        if not is_blank(row):
+            yield from ((blank, [""]) for blank in gap)
+            yield number, row
+            gap.clear()
+        elif width == 1 and len(gap) <= limits.MAX_ROWS:
+            gap.append(number)
 
 
 def clean(texts: "pd.Series[str]") -> "pd.Series[str]":

@@ -15,8 +15,11 @@ SMILES_NAMES = (
     "smiles string",
     "smi",
     "structure",
+    "cxsmiles",
+    "#smiles",
 )
-ID_NAMES = ("id", "compound id", "molecule id", "mol id")
+OTHER_NOTATIONS = ("inchi", "standard inchi", "molfile", "molblock", "mol", "ctab")
+ID_NAMES = ("id", "compound id", "molecule id", "mol id", "molecule chembl id")
 
 
 class Header(NamedTuple):

@@ -1,19 +1,31 @@
 """SD files. Records are cut apart here, as RDKit's suppliers lose the fields of a bad record."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 import pandas as pd
-from rdkit import Chem, rdBase
 
+from bench.chem.parse import smiles_of, try_parse
 from bench.data.reading.grid import Grid, batches, check_rows, clean
+from bench.data.reading.molfiles import (
+    COUNTS_LINE,
+    racemate,
+    read_molfile,
+    with_three_header_lines,
+)
 from bench.errors import InputError
-from bench.runtime import limits
 
 _RECORD_END = re.compile(r"^\$\$\$\$[ \t]*(?:\n|\Z)", re.MULTILINE)
 _FIELD = re.compile(r"^>[^<\n]*<(.*)>[^>\n]*\n((?:(?!>.*<.*>).*\S.*\n?)*)", re.MULTILINE)
-_COUNTS_LINE = re.compile(r"^.*V[23]000[ \t]*$", re.MULTILINE)
-_POLYMER_GROUPS = {"SRU", "COP", "MON", "MER", "CRO", "GRA", "MOD", "ANY"}
+_CHIRAL_FLAG = "_MolFileChiralFlag"
+
+
+def is_sdf(text: str) -> bool:
+    """A molfile in a cell of a table stands inside quotation marks."""
+    top = text[:2000].replace("\r", "\n")
+    counts = COUNTS_LINE.search(top)
+    return counts is not None and top.count('"', 0, counts.end()) % 2 == 0 and "M  END" in text
 
 
 def _records(text: str) -> Iterator[str]:
@@ -25,43 +37,42 @@ def _records(text: str) -> Iterator[str]:
         yield text[start:]
 
 
-def _with_three_header_lines(record: str) -> str:
-    """Editors add or drop blank lines before a record, and the format counts its lines."""
-    if not (counts := _COUNTS_LINE.search(record)):
-        return record
-    header = ["", "", "", *record[: counts.start()].split("\n")[:-1]]
-    return "\n".join([*header[-3:], record[counts.start() :]])
+def _fields(record: str) -> dict[str, str]:
+    """A tag with two values gives a cell that shows both, and so is read as neither."""
+    values = defaultdict(list)
+    for name, text in _FIELD.findall(record):
+        if text.strip() not in (given := values[name]) and text.strip():
+            given.append(text.strip())
+    return {
+        name: " and ".join(given) + " (the tag is repeated)" * (len(given) > 1)
+        for name, given in values.items()
+    }
 
 
-def _smiles(record: str) -> str:
-    if record.count("\nM  END") > 1:
-        raise ValueError("the record holds two structures: a line with $$$$ is missing")
-    draft = Chem.MolFromMolBlock(record, sanitize=False)
-    if draft is None:
-        raise ValueError("the structure block is not valid")
-    if not draft.GetNumAtoms():
-        raise ValueError("the structure block has no atoms")
-    if (size := draft.GetNumHeavyAtoms()) > limits.MAX_HEAVY_ATOMS:
-        raise ValueError(f"{size} heavy atoms are over the limit of {limits.MAX_HEAVY_ATOMS}")
-    # SMILES would show each of these as some plain molecule that was not meant.
-    if any(atom.HasProp("molFileAlias") for atom in draft.GetAtoms()):
-        raise ValueError("the structure has a text label in place of atoms")
-    if any(part.HasQuery() for part in (*draft.GetAtoms(), *draft.GetBonds())):
-        raise ValueError("the structure has a query atom or bond, so it is no one compound")
-    if any(g.GetProp("TYPE") in _POLYMER_GROUPS for g in Chem.GetMolSubstanceGroups(draft)):
-        raise ValueError("the structure is a polymer")
-    if (mol := Chem.MolFromMolBlock(record)) is None:
-        raise ValueError("the structure has an impossible valence or aromatic ring")
-    return str(Chem.MolToSmiles(mol))
-
-
-def _drawn(record: str) -> tuple[str, str, str]:
-    block = _with_three_header_lines(record)
+def _drawn(record: str) -> tuple[str, str, str, bool]:
+    block = with_three_header_lines(record)
     title = block.partition("\n")[0]
     try:
-        return _smiles(block), "", title
+        mol = read_molfile(block)
     except ValueError as problem:
-        return "", str(problem), title
+        return "", str(problem), title, False
+    return (
+        smiles_of(mol),
+        "",
+        title,
+        bool(mol.HasProp(_CHIRAL_FLAG) and mol.GetIntProp(_CHIRAL_FLAG)),
+    )
+
+
+def _with_racemates(smiles: "pd.Series[str]", absolute: "pd.Series[bool]") -> "pd.Series[str]":
+    """A drawing without the chiral flag is a racemate, but many programs never set the flag.
+
+    So it counts only where the file holds the same drawing with the flag too.
+    """
+    racemic = ~absolute & smiles.isin(smiles[absolute]) & smiles.str.fullmatch(r"\S*@[@H\]]\S*")
+    mols = {text: try_parse(text)[0] for text in smiles[racemic]}
+    mixtures = {text: smiles_of(racemate(mol)) for text, mol in mols.items() if mol}
+    return smiles.mask(racemic & smiles.isin(mixtures), smiles.map(mixtures))
 
 
 def read_sdf(text: str) -> Grid:
@@ -70,13 +81,13 @@ def read_sdf(text: str) -> Grid:
     if "M  END" not in text:
         raise InputError("it holds no structure block.")
     fields: list[pd.DataFrame] = []
-    drawn: list[tuple[str, str, str]] = []
-    with rdBase.BlockLogs():
-        for batch in batches(filter(str.strip, _records(text)), width=100):
-            fields.append(pd.DataFrame([dict(_FIELD.findall(r)) for r in batch], dtype="str"))
-            drawn += map(_drawn, batch)
+    drawn: list[tuple[str, str, str, bool]] = []
+    for batch in batches(filter(str.strip, _records(text)), width=100):
+        fields.append(pd.DataFrame(list(map(_fields, batch)), dtype="str"))
+        drawn += map(_drawn, batch)
     cells = pd.concat(fields).fillna("").set_axis(range(1, len(drawn) + 1)).apply(clean)
-    structures = pd.DataFrame(drawn, cells.index, ["smiles", "problem", "title"], dtype="str")
+    structures = pd.DataFrame(drawn, cells.index, ["smiles", "problem", "title", "absolute"])
+    structures["smiles"] = _with_racemates(structures["smiles"], structures.pop("absolute"))
     structures["title"] = clean(structures["title"])
     names = list(cells.columns)
     return Grid(names, cells.set_axis(range(len(names)), axis=1), drawn=structures)

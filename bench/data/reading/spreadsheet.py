@@ -3,6 +3,7 @@
 import io
 import logging
 import zipfile
+import zlib
 from collections.abc import Collection, Iterator
 from functools import partial
 from itertools import islice
@@ -18,17 +19,18 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from bench.data.reading.grid import Grid, Part, batches, by_column, check_size, stack
+from bench.data.reading.archives import ZIP
+from bench.data.reading.frames import cell_text
+from bench.data.reading.grid import Grid, Part, batches, by_column, filled, stack
 from bench.data.reading.header import SEARCHED_ROWS, find_header, name_key
+from bench.data.reading.stray_cells import compacted
 from bench.errors import InputError, unknown_name
 
 log = logging.getLogger(__name__)
 
 
 def _text(cell: Any) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")  # a workbook has no integers: the id 7 comes as 7.0
-    return cell.value if isinstance(cell, CellError) else str(cell)
+    return cell.value if isinstance(cell, CellError) else cell_text(cell)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[list[Any]]:
@@ -49,14 +51,14 @@ def _choose(book: CalamineWorkbook, name: str | None, expected: Collection[str])
             raise unknown_name("sheet", name, names)
         return load(name if name in names else alike[0])
     visible = (sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible)
-    filled = [sheet for sheet in map(load, visible) if sheet.start]
-    tables = [s for s in filled if s.height > 1 and find_header(_top(s), expected).known] or filled
+    used = [sheet for sheet in map(load, visible) if sheet.start]
+    tables = [s for s in used if s.height > 1 and find_header(_top(s), expected).known] or used
     if not tables:
         raise InputError("it holds no table.")
     if len(tables) > 1:
         choices = ", ".join(repr(sheet.name) for sheet in tables)
         raise InputError(f"several sheets hold data. Choose one with --sheet: {choices}.")
-    if len(filled) > 1:
+    if len(used) > 1:
         log.info("Reading the sheet %r: no other has the expected columns.", tables[0].name)
     return tables[0]
 
@@ -68,11 +70,11 @@ def _grid(sheet: CalamineSheet, expected: Collection[str]) -> Grid:
         raise InputError(f"the sheet {sheet.name!r} holds no table.")
     names = top[header.position]
     numbered = islice(enumerate(_rows(sheet), start=1), header.position + 1, None)
-    filled = ((number, row) for number, row in numbered if row.count("") < len(row))
+    body = filled(numbered, lambda row: row.count("") == len(row), len(names))
     typed = []
 
     def parts() -> Iterator[Part]:
-        for batch in batches(filled, len(names)):
+        for batch in batches(body, len(names)):
             numbers, rows = [number for number, _ in batch], [row for _, row in batch]
             typed.append(pd.DataFrame([[type(c) is float for c in row] for row in rows], numbers))
             yield numbers, by_column(list(map(_text, row)) for row in rows)
@@ -83,12 +85,10 @@ def _grid(sheet: CalamineSheet, expected: Collection[str]) -> Grid:
 
 def read_spreadsheet(data: bytes, sheet: str | None, expected: Collection[str]) -> Grid:
     try:
-        if data.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(data)) as archive:
-                check_size(sum(member.file_size for member in archive.infolist()))
+        data = compacted(data) if data.startswith(ZIP) else data
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
             return _grid(_choose(book, sheet, expected), expected)
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(
             f"it is no workbook, is damaged, has a password or spans too many cells ({error})."
         ) from None

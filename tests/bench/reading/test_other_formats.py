@@ -1,11 +1,16 @@
 """Workbooks, SD files and Parquet, and the limits on every format."""
 
+import gzip
+import io
+
 import openpyxl
 import pandas as pd
 import pytest
+from python_calamine import CalamineWorkbook
 from rdkit import Chem
 
 from bench.data.reading import ReadOptions, read_table
+from bench.data.reading.stray_cells import compacted
 from bench.errors import InputError
 from bench.runtime import limits
 
@@ -128,3 +133,27 @@ def test_a_file_over_a_gigabyte_is_refused_unread(tmp_path):
         file.truncate(limits.MAX_FILE_BYTES + 1)
     with pytest.raises(InputError, match="1 GB"):
         read_table(tmp_path / "a.csv")
+
+
+def test_a_stray_cell_in_the_last_column_does_not_widen_the_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [("smiles", "mp"), *[("CCO", 1.5)] * 200]:
+        book.active.append(row)
+    book.active["XFD1"] = "note"
+    book.save(path := tmp_path / "a.xlsx")
+    loaded = CalamineWorkbook.from_filelike(io.BytesIO(compacted(path.read_bytes())))
+    assert loaded.get_sheet_by_index(0, load_merged_cells=False).width == 3
+    assert read_table(path).cells.loc[201].to_dict() == {"smiles": "CCO", "mp": "1.5", "note": ""}
+
+    for column in range(1, 30):
+        book.active.cell(1_048_576, column, "x")
+    book.save(path)
+    with pytest.raises(InputError, match="row 1048576 and column XFD"):
+        read_table(path)
+
+
+def test_a_compressed_file_is_measured_unpacked(tmp_path, monkeypatch):
+    (tmp_path / "a.gz").write_bytes(gzip.compress(b"C\n" * 60_000))
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 100_000)
+    with pytest.raises(InputError, match="unpacked"):
+        read_table(tmp_path / "a.gz")

@@ -1,12 +1,15 @@
 """CSV as people save it gives what the clean file gives, or a message that names the cause."""
 
+import bz2
 import csv
 import gzip
 import io
+import lzma
 import math
 import unicodedata
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -37,6 +40,11 @@ SAVED_AS = {
     "padded names": CLEAN.replace("id,smiles,value", " ID ,Canonical_SMILES,  Value"),
     "blank rows": CLEAN.replace("\nNA", "\n\n , ,\nNA") + ",,\n",
     "separator after each row": CLEAN.replace("\n", ",\n").replace("value,", "value"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
+    "zstd": pa.compress(CLEAN.encode(), "zstd", asbytes=True),
+    "spaces": CLEAN.replace(",", "  "),
     "code fence": f"```csv\n{CLEAN}```\n",
 }
 
@@ -87,7 +95,7 @@ def test_rows_are_numbered_as_in_a_spreadsheet_and_ids_as_they_come(read):
         ("smiles;value\nCCO;1.234\nCCC;7\n", "1.234 could mean"),
         ("smiles;value\nCCO;1.234\nCCC;7,5\n", "1.234 could mean"),
         ('smiles,value\nCCO,1.5\nCCC,"121,123"\n', "121,123 could mean"),
-        (gzip.compress(CLEAN.encode()), "compressed"),
+        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
         (CLEAN.replace("µ-é", "a").encode("utf-16-le"), "--encoding"),
     ],
     ids=range(14),
