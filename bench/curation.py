@@ -15,8 +15,9 @@ from rdkit import Chem, rdBase
 from rdkit.Chem import Descriptors
 from rdkit.Chem.MolStandardize import rdMolStandardize
 
-from bench.chem.identity import is_solvent, loose_keys, parents, strict_key
-from bench.chem.parse import parse_smiles
+from bench.chem.components import is_solvent, parents
+from bench.chem.identity import loose_keys, strict_key
+from bench.chem.parse import parse_fault, parse_smiles
 
 MIN_HEAVY_ATOMS = 4
 MAX_WEIGHT = 1400
@@ -92,7 +93,7 @@ class Curation:
         return self.drop(pd.Series(reason, condition.index[condition], dtype=str))
 
     def drop_unreadable(self) -> Self:
-        return self.drop(self.rows["smiles"].map(_parse_fault))
+        return self.drop(self.rows["smiles"].map(parse_fault))
 
     def standardise(self) -> Self:
         """Keep the neutral organic molecules of a drug's size, and give each its `inchikey`."""
@@ -113,6 +114,7 @@ class Curation:
         A structure keeps its first row, with the median of that row's source: less trusted
         sources never move a value. Of a compound's stereoisomers and tautomers the first stays,
         since sources draw one substance in several ways and cross-validation would meet it twice.
+        Ring and chain forms, which crystallise apart, both stay.
         """
         rows = self.rows.assign(own_id=self.rows.index)
         first = rows.groupby("inchikey")[["own_id", "source"]].transform("first")
@@ -127,17 +129,16 @@ class Curation:
         merged = type(self)(merged.rows.assign(value=medians), merged.log)
 
         ids = merged.rows.index.to_series()
-        form = ids.groupby(loose_keys(merged.rows["smiles"])).transform("first")
+        smiles = merged.rows["smiles"]
+        keys = loose_keys(smiles)
+        rings = smiles[keys.duplicated(keep=False)].map(_ring_sizes).reindex(ids, fill_value="")
+        form = ids.groupby([keys, rings]).transform("first")
         merged = merged.drop("a stereoisomer or tautomer of " + form[form != ids])
         return merged, replicates[replicates.index.isin(merged.rows.index)].reset_index()
 
 
-def _parse_fault(smiles: str) -> str:
-    try:
-        parse_smiles(smiles)
-    except ValueError as fault:
-        return str(fault)
-    return ""
+def _ring_sizes(smiles: str) -> str:
+    return str(sorted(map(len, parse_smiles(smiles).GetRingInfo().AtomRings())))
 
 
 @lru_cache(maxsize=100_000)  # compilations repeat one another

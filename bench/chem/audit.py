@@ -11,7 +11,8 @@ from pydantic import BaseModel
 from rdkit import Chem, DataStructs
 from rdkit.Chem import rdFingerprintGenerator
 
-from bench.chem.identity import formula_of, loose_keys, parents
+from bench.chem.components import parents
+from bench.chem.identity import formula_of, loose_keys, same_compounds
 from bench.chem.parse import parse_smiles
 from bench.runtime.cache import digest, remember
 from bench.runtime.provenance import fingerprint
@@ -43,9 +44,9 @@ def audit(train_smiles: pd.Series, test_smiles: pd.Series) -> Audit:
 
 
 def _audit(train: list[tuple[str, str]], test: list[tuple[str, str]]) -> Audit:
-    train_keys, test_keys = (list(loose_keys(text for _, text in side)) for side in (train, test))
-    same_compound = _positions(train_keys)
-    overlap = [(i, j) for i, key in enumerate(test_keys) for j in same_compound.get(key, [])]
+    train_smiles, test_smiles = ([text for _, text in side] for side in (train, test))
+    train_keys, test_keys = (loose_keys(side).tolist() for side in (train_smiles, test_smiles))
+    overlap = same_compounds(test_smiles, train_smiles)
 
     near: list[tuple[int, int]] = []
     train_isomers = _positions(map(formula_of, train_keys))
@@ -53,9 +54,11 @@ def _audit(train: list[tuple[str, str]], test: list[tuple[str, str]]) -> Audit:
         isomers = train_isomers.get(formula, [])
         if len({test_keys[i] for i in queries} | {train_keys[j] for j in isomers}) == 1:
             continue
-        known = [_morgan(train[j][1]) for j in isomers]
+        known = [_morgan(train_smiles[j]) for j in isomers]
         for i in queries if known else []:
-            similarity = np.array(DataStructs.BulkTanimotoSimilarity(_morgan(test[i][1]), known))
+            similarity = np.array(
+                DataStructs.BulkTanimotoSimilarity(_morgan(test_smiles[i]), known)
+            )
             close = sorted(
                 np.flatnonzero(similarity >= NEAR_SIMILARITY), key=lambda k: -similarity[k]
             )
@@ -77,7 +80,9 @@ def _positions(values: Iterable[str]) -> dict[str, list[int]]:
 
 def _morgan(smiles: str) -> Any:
     """Without counter-ions, which would make any two tosylates alike."""
-    mol = reduce(Chem.CombineMols, parents(parse_smiles(smiles)).values())
-    mol.UpdatePropertyCache(strict=False)
-    Chem.FastFindRings(mol)
+    mol = parse_smiles(smiles)
+    if "." in smiles:
+        mol = reduce(Chem.CombineMols, parents(mol).values())
+        mol.UpdatePropertyCache(strict=False)
+        Chem.FastFindRings(mol)
     return _MORGAN.GetSparseCountFingerprint(mol)

@@ -1,56 +1,60 @@
 """When two structures are one compound: strictly, to merge replicates; loosely, to find leaks.
 
-The loose key is a skeleton without bond orders, charges, isotopes or stereochemistry. Hydrogens
-that a tautomer or a change of pH can move are only counted; the others stay on their carbons, so
-1-hexene is not 2-hexene. Nothing is enumerated, so nothing can time out. Keys may change with
-RDKit's version: compare them, and do not store them.
+A structure's leak keys are its loose key and, for a salt or co-crystal, the key of each other
+component that may be the compound. Two structures are one compound if the loose key of either is
+among the leak keys of the other. So two salts that share only a counter-ion stay apart.
 """
 
-from collections.abc import Iterable
-from functools import cache, lru_cache
+import uuid
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from rdkit import Chem, rdBase
-from rdkit.Chem import rdMolDescriptors
-from rdkit.Chem.MolStandardize import rdMolStandardize
 
-from bench.chem import salts
+from bench.chem.components import leak_keys
 from bench.chem.parse import parse_smiles
-from bench.runtime.cache import digest, remember
+from bench.runtime.cache import cache_dir, digest, load, store
 from bench.runtime.provenance import fingerprint
 
-_ALL_MATCHES = 100_000
+KEY_VERSION = 2  # stored beside hashed keys, which mean nothing under another version
+LeakKeys = tuple[str, ...]
+
 _WORTH_STORING = 500  # molecules
-_CARBON = Chem.MolFromSmarts("[#6]")
-_METAL = Chem.MolFromSmarts("[!#1;!#5;!#6;!#7;!#8;!#9;!#14;!#15;!#16;!#17;!#35;!#53;!D0]")
-# A carbon that holds a heteroatom and is trigonal in some tautomer: it is so as drawn (a ketone's
-# and its enol's alike), or lies beside one that is (as in an amino ketone).
-_HETERO = "[#7,#8,#16,#34]"
-_PIVOT = f"#6;$([X3]~{_HETERO}),$(*(~{_HETERO})~[#6X3]~{_HETERO})"
-# Each pattern ends at a carbon that can gain or lose a hydrogen, and holds in every tautomer.
-_MOBILE_CARBONS = [
-    Chem.MolFromSmarts(f"{start}~[#6;!H0]")
-    for start in (
-        f"[{_PIVOT}]",  # ketone and enol, imine and enamine
-        # Enone and dienol, anthrone and anthranol. Not acids: 2- and 3-hexenoic are two compounds.
-        f"[{_PIVOT};!$(*(~[#8])~[#8])]~[#6,#7]~[#6,#7]",
-        "[#7,#8]~[#7]",  # oxime and nitroso, hydrazone and azo
-        "[#7,#8]~[#7]~[#6]",  # their enamines
-    )
-]
-_ETHANE = Chem.MolFromSmiles("CC")
-_SINGLE_BOND = _ETHANE.GetBondWithIdx(0)
+_known: dict[str, LeakKeys] = {}
+_COORDINATION_CENTRE = Chem.MolFromSmarts("[!#6;!#7;D{3-}]")
+_BEYOND_INCHI = {
+    Chem.ChiralType.CHI_SQUAREPLANAR,
+    Chem.ChiralType.CHI_TRIGONALBIPYRAMIDAL,
+    Chem.ChiralType.CHI_OCTAHEDRAL,
+}
 
 
 def strict_key(mol: Chem.Mol) -> str:
-    """The InChIKey, which tells stereoisomers and salts apart; without one, canonical SMILES."""
+    """Tells stereoisomers and salts apart: the InChIKey, or canonical SMILES where that fails."""
     with rdBase.BlockLogs():
-        return str(Chem.MolToInchiKey(mol) or Chem.MolToSmiles(mol))
+        if not _has_stereo_beyond_inchi(mol) and (key := Chem.MolToInchiKey(mol)):
+            return str(key)
+        fields = Chem.CXSmilesFields.CX_ENHANCEDSTEREO
+        return str(Chem.MolToCXSmiles(mol, Chem.SmilesWriteParams(), fields))
+
+
+def _has_stereo_beyond_inchi(mol: Chem.Mol) -> bool:
+    """A racemate or an unknown enantiomer (an AND or OR group), or cis and trans at a metal."""
+    absolute = Chem.StereoGroupType.STEREO_ABSOLUTE
+    return any(group.GetGroupType() != absolute for group in mol.GetStereoGroups()) or any(
+        mol.GetAtomWithIdx(index).GetChiralTag() in _BEYOND_INCHI
+        for (index,) in mol.GetSubstructMatches(_COORDINATION_CENTRE)
+    )
 
 
 def loose_key(mol: Chem.Mol) -> str:
     """Equal for the stereoisomers, tautomers, charge states, salts and solvates of a compound."""
-    return " ".join(sorted(parents(mol)))
+    return leak_keys(mol)[0]
 
 
 def formula_of(key: str) -> str:
@@ -58,102 +62,98 @@ def formula_of(key: str) -> str:
     return " ".join(part.partition("/")[0] for part in key.split())
 
 
-def parents(mol: Chem.Mol) -> dict[str, Chem.Mol]:
-    """The distinct components that are not counter-ions or solvents, by their loose keys.
-
-    Counter-ions are known from a list and not by size, as a tosylate outweighs many a base.
-    """
-    if mol.HasSubstructMatch(_METAL):
-        with rdBase.BlockLogs():
-            mol = rdMolStandardize.MetalDisconnector().Disconnect(mol)
-    if len(Chem.GetMolFrags(mol)) == 1:
-        return {_component_key(mol): mol}
-    parts = {
-        _component_key(part): part
-        for part in Chem.GetMolFrags(mol, asMols=True, sanitizeFrags=False)
-    }
-    ranks = {key: _rank(key, part) for key, part in parts.items()}
-    highest = max(ranks.values(), default=0)
-    return {key: part for key, part in parts.items() if ranks[key] == highest}
-
-
-def is_solvent(component: Chem.Mol) -> bool:
-    """Water, or a listed solvent, in its neutral form: hydroxide and ethoxide are counter-ions."""
-    rank = _listed_ranks().get(_component_key(component))
-    return rank in (salts.WATER, salts.SOLVENT) and not Chem.GetFormalCharge(component)
-
-
 def loose_keys(smiles: Iterable[str]) -> pd.Series:
     """The loose key of each SMILES, cached, with the index of `smiles` if that is a Series.
 
     Text that is no structure gets a key that only the same text shares.
     """
-    texts = list(smiles)
+    return _like(smiles, [keys[0] for keys in _leak_keys_of(smiles)], str)
 
-    def compute() -> list[str]:
-        return [_key_of_text(text) for text in texts]
 
-    if len(texts) < _WORTH_STORING:
-        keys = compute()
-    else:
-        keys = remember(f"identity/{digest(fingerprint(__name__).key, texts)}", compute)
-    return pd.Series(keys, smiles.index if isinstance(smiles, pd.Series) else None, dtype=str)
+def same_compounds(first: Iterable[str], second: Iterable[str]) -> list[tuple[int, int]]:
+    """Every pair of a position in `first` and one in `second` whose SMILES are one compound."""
+    by_loose_key, by_any_key = defaultdict(list), defaultdict(list)
+    for position, keys in enumerate(_leak_keys_of(second)):
+        by_loose_key[keys[0]].append(position)
+        for key in keys:
+            by_any_key[key].append(position)
+    return [
+        (i, j)
+        for i, (loose, *others) in enumerate(_leak_keys_of(first))
+        for j in sorted(set(by_any_key[loose]).union(*(by_loose_key[key] for key in others)))
+    ]
+
+
+def compound_groups(smiles: Iterable[str]) -> pd.Series:
+    """A label for each SMILES that all forms of one compound share: what a split must not part.
+
+    It is the least loose key of the group, so labels of two calls cannot be compared.
+    """
+    found = _leak_keys_of(smiles)
+    leader = {keys[0]: keys[0] for keys in found}
+
+    def leader_of(key: str) -> str:
+        while leader[key] != key:
+            key = leader[key]
+        return key
+
+    for loose, *others in found:
+        for other in filter(leader.__contains__, others):
+            least, greater = sorted((leader_of(loose), leader_of(other)))
+            leader[greater] = least
+    return _like(smiles, [leader_of(keys[0]) for keys in found], str)
 
 
 def hashed_keys(smiles: Iterable[str]) -> pd.Series:
     """Short hashes of the loose keys, for saying which compounds were seen without naming them."""
-    return loose_keys(smiles).map(lambda key: digest(key)[:16])
+    return loose_keys(smiles).map(_hashed)
 
 
-@lru_cache(maxsize=200_000)  # sets that are nested, or split anew, share molecules
-def _key_of_text(text: str) -> str:
+def is_seen(smiles: Iterable[str], hashes: Collection[str]) -> pd.Series:
+    """Whether each SMILES is a form of a compound that a set of `hashed_keys` stands for."""
+    seen = [any(_hashed(key) in hashes for key in keys) for keys in _leak_keys_of(smiles)]
+    return _like(smiles, seen, bool)
+
+
+def remember_keys(found: Mapping[str, LeakKeys]) -> None:
+    """Take `leak_keys(mol)` by SMILES from code that has the molecules, so none is parsed again."""
+    new = {text: keys for text, keys in found.items() if text not in _known}
+    _known.update(new)
+    if len(new) >= _WORTH_STORING:
+        store(_folder() / f"{uuid.uuid4().hex}.zip", smiles=list(new), value=list(new.values()))
+
+
+def _hashed(key: str) -> str:
+    return digest(key)[:16]
+
+
+def _like(smiles: Iterable[str], values: list[Any], dtype: type) -> pd.Series:
+    return pd.Series(values, smiles.index if isinstance(smiles, pd.Series) else None, dtype=dtype)
+
+
+def _leak_keys_of(smiles: Iterable[str]) -> list[LeakKeys]:
+    texts = smiles.tolist() if isinstance(smiles, pd.Series) else list(smiles)
+    missing = set(texts).difference(_known)
+    for chunk in _folder().glob("*.zip") if len(missing) >= _WORTH_STORING else ():
+        with suppress(KeyError):  # damaged, so its molecules are worked out again
+            if missing and not missing.isdisjoint(held := load(chunk, "smiles")):
+                _known.update(zip(held, load(chunk), strict=True))
+                missing.difference_update(held)
+    remember_keys({text: _keys_of_text(text) for text in missing})
+    return [_known[text] for text in texts]
+
+
+def _keys_of_text(text: str) -> LeakKeys:
     try:
-        return loose_key(parse_smiles(text))
+        return leak_keys(parse_smiles(text))
     except ValueError:
-        return f"unreadable-{digest(text)}"
+        return (f"unreadable-{digest(text)}",)
+
+
+def _folder() -> Path:
+    return cache_dir() / "identity" / _code_key()
 
 
 @cache
-def _listed_ranks() -> dict[str, int]:
-    return {
-        _component_key(Chem.MolFromSmiles(smiles)): rank
-        for rank, named in salts.RANKED_SMILES.items()
-        for smiles in named.values()
-    }
-
-
-def _rank(key: str, component: Chem.Mol) -> int:
-    unlisted = salts.COMPOUND if component.HasSubstructMatch(_CARBON) else salts.INORGANIC
-    return _listed_ranks().get(key, unlisted)
-
-
-def _component_key(mol: Chem.Mol) -> str:
-    if mol.GetNumAtoms() > mol.GetNumHeavyAtoms() > 0:
-        mol = Chem.RemoveAllHs(mol, sanitize=False)
-    skeleton = Chem.RWMol(mol)
-    skeleton.UpdatePropertyCache(strict=False)
-    mobile = {
-        match[-1]
-        for pattern in _MOBILE_CARBONS
-        for match in skeleton.GetSubstructMatches(pattern, uniquify=False, maxMatches=_ALL_MATCHES)
-    }
-    hydrogens = -Chem.GetFormalCharge(mol)  # as in the neutral form
-    for index in range(skeleton.GetNumAtoms()):
-        atom = skeleton.GetAtomWithIdx(index)
-        element, count = atom.GetAtomicNum(), atom.GetTotalNumHs()
-        hydrogens += count
-        bare = _bare_atom(element, count if element == 6 and index not in mobile else 0)
-        skeleton.ReplaceAtom(index, bare)
-    for index in range(skeleton.GetNumBonds()):
-        skeleton.ReplaceBond(index, _SINGLE_BOND)
-    skeleton.UpdatePropertyCache(strict=False)
-    heavy_atoms = rdMolDescriptors.CalcMolFormula(skeleton)
-    return f"{heavy_atoms}:H{hydrogens}/{Chem.MolToSmiles(skeleton)}"
-
-
-@cache
-def _bare_atom(element: int, label: int) -> Chem.Atom:
-    atom = Chem.Atom(element)
-    atom.SetIsotope(label)
-    atom.SetNoImplicit(True)
-    return atom
+def _code_key() -> str:
+    return fingerprint("bench.chem.components", "bench.chem.parse").key

@@ -6,11 +6,27 @@ from rdkit import Chem
 from rdkit.Chem.MolStandardize import rdMolStandardize
 
 from bench.chem import identity, salts
-from bench.chem.identity import loose_key, loose_keys, strict_key
+from bench.chem.components import leak_keys
+from bench.chem.identity import (
+    KEY_VERSION,
+    compound_groups,
+    hashed_keys,
+    is_seen,
+    loose_key,
+    loose_keys,
+    remember_keys,
+    same_compounds,
+    strict_key,
+)
 from bench.chem.parse import parse_smiles
+from bench.runtime.cache import digest
 
 TOSIC_ACID = "Cc1ccc(cc1)S(O)(=O)=O"
 AMANTADINE = "NC12CC3CC(CC(C3)C1)C2"
+NAPROXEN = "COc1ccc2cc(ccc2c1)C(C)C(O)=O"
+PROCAINE = "CCN(CC)CCOC(=O)c1ccc(N)cc1"
+VANILLIC_ACID, SULFOLANE = "COc1cc(ccc1O)C(O)=O", "O=S1(=O)CCCC1"
+ACETURIC_ACID = "CC(=O)NCC(O)=O"
 SAME = {
     "enantiomers": ("C[C@H](N)C(O)=O", "C[C@@H](N)C(O)=O"),
     "cis and trans": ("OC(=O)/C=C/C(O)=O", r"OC(=O)/C=C\C(O)=O"),
@@ -35,15 +51,49 @@ SAME = {
     "covalent metal": ("O=C(O[Ca]OC(=O)c1ccccc1)c1ccccc1", "OC(=O)c1ccccc1"),
     "quaternary salts": ("CCCC[n+]1ccccc1.[Br-]", "CCCC[n+]1ccccc1.[Cl-]"),
     "lone proton": (f"{AMANTADINE}.[H+].[Cl-]", AMANTADINE),
+    "two salts of a listed base": ("NCCN.OC(=O)CCC(O)=O", "NCCN.OC(=O)C(O)C(O)C(O)=O"),
+    "two salts of a listed acid": ("OC(=O)c1cccnc1.NC(CO)(CO)CO", "[O-]C(=O)c1cccnc1.[K+]"),
+    "unlisted acid": (f"{PROCAINE}.{VANILLIC_ACID}", f"{PROCAINE}.Cl"),
+    "unlisted base": (f"{NAPROXEN}.CCCCN(CCCC)CCCC", f"{NAPROXEN}.NCCCO"),
+    "unlisted solvent": (f"{NAPROXEN}.{SULFOLANE}", NAPROXEN),
+    "lead halide": ("CC[Pb](CC)(CC)Br", "CC[Pb+](CC)CC.[Br-]"),
+    "mercury thiolate": ("CC[Hg]Sc1ccccc1", "CC[Hg+].[S-]c1ccccc1"),
+    "metal cyanide": ("[K]C#N", "[K+].[C-]#N"),
+    "ammine": ("Cl[Pd](Cl)([NH3])[NH3]", "[Pd+2].N.N.[Cl-].[Cl-]"),
+    "furanose and pyranose": ("OCC1OC(O)C(O)C1O", "OC1COC(O)C(O)C1O"),
+    "open sugar": ("OCC1OC(O)CC1O", "OCC(O)C(O)CC=O"),
+    "lactol": ("CC1(O)CCC(=O)O1", "CC(=O)CCC(O)=O"),
+    "hydroxy lactam": ("OC1(NC(=O)c2ccccc12)c1ccccc1", "NC(=O)c1ccccc1C(=O)c1ccccc1"),
+    "oxazolidine": ("C1COC(N1)c1ccccc1", "OCCN=Cc1ccccc1"),
+    "phthalein": (
+        "Oc1ccc(cc1)C1(OC(=O)c2ccccc12)c1ccc(O)cc1",
+        "OC(=O)c1ccccc1C(=C1C=CC(=O)C=C1)c1ccc(O)cc1",
+    ),
+    "fused tetrazole": ("c1ccn2nnnc2c1", "[N-]=[N+]=Nc1ccccn1"),
 }
 DIFFERENT = {
     "salt and counter-ion": (f"NCCO.{TOSIC_ACID}", TOSIC_ACID),
     "two tosylates": (f"NCCO.{TOSIC_ACID}", f"CCCN.{TOSIC_ACID}"),
     "two hydrochlorides": ("CN.Cl", "CCN.Cl"),
     "two pamoates": tuple(
-        f"{base}.{salts.RANKED_SMILES[salts.SALT_FORMER]['pamoate']}"
+        f"{base}.{salts.RANKED_SMILES[salts.Rank.COMMON_ACID]['pamoate']}"
         for base in (AMANTADINE, "CC(N)Cc1ccccc1")
     ),
+    "two citrates of listed bases": tuple(
+        f"{base}.OC(=O)CC(O)(CC(O)=O)C(O)=O" for base in ("NCCN", "C1COCCN1")
+    ),
+    "a drug's citrate and the acid": (
+        f"{PROCAINE}.OC(=O)CC(O)(CC(O)=O)C(O)=O",
+        "OC(=O)CC(O)(CC(O)=O)C(O)=O",
+    ),
+    "one unlisted acid": (f"{PROCAINE}.{VANILLIC_ACID}", f"CN1CCCC1c1cccnc1.{VANILLIC_ACID}"),
+    "one co-former": (f"{PROCAINE}.{ACETURIC_ACID}", f"CN1CCCC1c1cccnc1.{ACETURIC_ACID}"),
+    "one unlisted solvent": (f"{NAPROXEN}.{SULFOLANE}", f"{PROCAINE}.{SULFOLANE}"),
+    "two lead bromides": ("CC[Pb](CC)(CC)Br", "C[Pb](C)(C)Br"),
+    "a glycoside and an ether": ("COC1CCCO1", "COCCCC=O"),
+    "an acid and its lactone": ("OCCCC(O)=O", "O=C1CCCO1"),
+    "a cyclic dimer and its halves": ("OC1COC(O)CO1", "OCC=O"),
+    "rings that neighbours cannot tell": ("C1CCC2CCCCC2C1", "C1CCC(C1)C1CCCC1"),
     "two chlorides": ("[Na+].[Cl-]", "[K+].[Cl-]"),
     "two carbonates": ("[Ca+2].[O-]C([O-])=O", "[Ba+2].[O-]C([O-])=O"),
     "alkenes": ("C=CCCCC", "CC=CCCC"),
@@ -67,6 +117,36 @@ def test_forms_of_one_compound_share_the_loose_key(pair):
 @pytest.mark.parametrize("pair", DIFFERENT.values(), ids=DIFFERENT)
 def test_different_compounds_do_not(pair):
     assert len({loose_key(parse_smiles(smiles)) for smiles in pair}) == 2
+    assert same_compounds(pair, pair) == [(0, 0), (1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("compound", "partner"),
+    [
+        (PROCAINE, ACETURIC_ACID),
+        (NAPROXEN, "CC(N)c1ccccc1"),
+        ("CCCC(CCC)C(O)=O", "NC(=O)c1cccnc1"),
+        ("NCCN", VANILLIC_ACID),
+    ],
+)
+def test_where_no_rule_finds_the_compound_every_candidate_counts(compound, partner):
+    salt, others = f"{compound}.{partner}", ["CCCCCCCCCCO", compound]
+    assert same_compounds([salt], others) == [(0, 1)]
+    assert same_compounds(others, [salt]) == [(1, 0)]
+    groups = compound_groups([*others, salt])
+    assert groups[0] != groups[1] == groups[2]
+    assert is_seen([salt, others[0]], set(hashed_keys([compound]))).tolist() == [True, False]
+
+
+def test_groups_do_not_depend_on_the_order_of_the_rows():
+    smiles = pd.Series([PROCAINE, f"{PROCAINE}.{ACETURIC_ACID}", ACETURIC_ACID, NAPROXEN])
+    assert compound_groups(smiles[::-1]).sort_index().equals(compound_groups(smiles))
+
+
+def test_stored_hashes_keep_their_meaning():
+    """If this fails, raise KEY_VERSION and hash the compounds of all shipped weights again."""
+    forms = [smiles for pair in (SAME | DIFFERENT).values() for smiles in pair]
+    assert (KEY_VERSION, digest(hashed_keys(forms).tolist())[:12]) == (2, "36cf762316f1")
 
 
 @given(
@@ -86,6 +166,21 @@ def test_the_strict_key_keeps_stereoisomers_and_salts_apart():
     assert len({strict_key(parse_smiles(smiles)) for smiles in forms}) == 3
 
 
+def test_the_strict_key_reads_enhanced_stereo():
+    def key(smiles):
+        return strict_key(Chem.MolFromSmiles(smiles))
+
+    one, mirror = "C[C@H](O)c1ccccc1", "C[C@@H](O)c1ccccc1"
+    assert key(f"{one} |&1:1|") == key(f"{mirror} |&2:1|")
+    assert key(f"{one} |a:1|") == key(one)
+    assert len({key(one), key(mirror), key(f"{one} |&1:1|"), key(f"{one} |o1:1|")}) == 4
+
+
+def test_the_strict_key_tells_cis_from_trans_at_a_metal():
+    forms = [f"[NH3+][Pd@SP{shape}-2]([NH3+])(Br)Br" for shape in (1, 2)]
+    assert len({strict_key(parse_smiles(smiles)) for smiles in forms}) == 2
+
+
 def test_structures_without_an_inchi_keep_distinct_strict_keys():
     assert strict_key(Chem.MolFromSmiles("*CC*")) != strict_key(Chem.MolFromSmiles("*CO*"))
 
@@ -96,12 +191,15 @@ def test_bulk_keys_keep_the_index_and_set_bad_text_apart():
     assert keys.nunique() == 3
 
 
-def test_a_long_list_is_worked_out_once(tmp_path, monkeypatch):
+def test_keys_are_stored_by_molecule_whatever_list_asks(tmp_path, monkeypatch):
     monkeypatch.setenv("BENCH_CACHE", str(tmp_path))
-    smiles = ["CCO", "CCN"] * 300
-    first = loose_keys(smiles)
-    monkeypatch.setattr(identity, "_key_of_text", None)
-    assert loose_keys(smiles).equals(first)
+    monkeypatch.setattr(identity, "_known", {})
+    smiles = [f"[{mass}CH3]{'C' * (mass % 7)}O" for mass in range(1200)]
+    first = loose_keys(pd.Series(smiles[:600]))
+    remember_keys({text: leak_keys(parse_smiles(text)) for text in smiles[600:]})
+    monkeypatch.setattr(identity, "_known", {})
+    monkeypatch.setattr(identity, "_keys_of_text", None)
+    assert loose_keys(smiles[::2])[:300].tolist() == first[::2].tolist()
 
 
 @pytest.mark.public_data
