@@ -1,30 +1,34 @@
-"""Makes every frozen id list from the public data: `python -m bench.tasks.freeze` rewrites them.
+"""Makes the frozen id lists from the public data: `python -m bench.tasks.freeze` rewrites them.
 
-A changed list is another benchmark, and no record made on the old one can be compared with it.
+A changed list is another set. The melting-point splits are therefore never drawn again: a training
+row that turns out to hold a test compound is withdrawn, which leaves the test sets as they are.
 """
 
 from pathlib import Path
 
-from bench.chem.identity import loose_keys
+import pandas as pd
+
+from bench.chem.identity import same_compounds
 
 from . import melting_open, melting_point, solubility
-from .frozen import choose_test_ids, write_ids
-from .melting_open.curation import kept_rows
+from .frozen import write_ids
 from .solubility.pools import choose_ids
 
 Lists = dict[Path, list[str]]
 
 
+def _leaking(train: pd.DataFrame, test: pd.DataFrame) -> list[str]:
+    return sorted({train.index[i] for i, _ in same_compounds(train["smiles"], test["smiles"])})
+
+
 def melting_open_lists() -> Lists:
-    rows = kept_rows()
-    test = choose_test_ids(loose_keys(rows["smiles"]), rows["source"])
-    train = list(rows.index.difference(test))
-    return {melting_open.ids_path("train"): train, melting_open.ids_path("test"): test}
+    sides = (melting_open.load_split(part, version=1) for part in ("train", "test"))
+    return {melting_open.ids_path("withdrawn"): _leaking(*sides)}
 
 
 def melting_point_lists() -> Lists:
-    rows = melting_point.load_all()
-    return {melting_point.TEST_IDS: choose_test_ids(loose_keys(rows["smiles"]), rows["source"])}
+    sides = (melting_point.load_split("all", part, version=1) for part in ("train", "test"))
+    return {melting_point.WITHDRAWN_IDS: _leaking(*sides)}
 
 
 def solubility_lists() -> Lists:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from bench.errors import BenchError
+from bench.errors import BenchError, InputError
 
 HEADER = "# id list, version 1"
 TEST_SHARE = 0.3
@@ -57,6 +57,13 @@ def select(rows: pd.DataFrame, path: Path) -> pd.DataFrame:
             "not in the curated data. Install the library versions that this release pins."
         )
     return rows[among(rows, ids)]
+
+
+def at_version(rows: pd.DataFrame, version: int, withdrawn: Path) -> pd.DataFrame:
+    """Version 2 of a training set lacks the `withdrawn` rows, which hold a test compound."""
+    if version not in (1, 2):
+        raise InputError(f"This training set has the versions 1 and 2, and no version {version}")
+    return rows if version == 1 else rows[~among(rows, read_ids(withdrawn))]
 
 
 def shuffled(ids: Iterable[str]) -> list[str]:

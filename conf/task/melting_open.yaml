@@ -11,6 +11,8 @@ tolerance: 30
 noise_floor: [11, 16]
 subsets:
   drug_like: {label: Drug-like range, low: 323.15, high: 523.15}
+  # Far more rows hold 17 °C than chance allows, so some are likely placeholders.
+  no_spike: {label: Without 290.15 K, without: 290.15}
 card: bench.tasks.melting_open
 fetch: {_target_: bench.tasks.melting_open.load_joined}
 test:

@@ -16,6 +16,7 @@ subsets:
 post_hoc: true
 card: bench.tasks.solubility
 fetch: {_target_: bench.tasks.solubility.fetch_all}
+lookalikes: {_target_: bench.tasks.solubility.exclusion.lookalikes}
 test:
   name: loose
   label: Loose set

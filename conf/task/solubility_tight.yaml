@@ -13,6 +13,7 @@ noise_floor: [0.17, 0.17]
 post_hoc: true
 card: bench.tasks.solubility
 fetch: {_target_: bench.tasks.solubility.fetch_all}
+lookalikes: {_target_: bench.tasks.solubility.exclusion.lookalikes}
 test:
   name: tight
   label: Tight set

@@ -2,7 +2,7 @@
 name: all
 label: All
 tasks: [melting_point]
-rows: {_target_: bench.tasks.melting_point.load_split, name: all, part: train}
+rows: {_target_: bench.tasks.melting_point.load_split, name: all, part: train, version: 2}
 test:
   name: all_test
   label: All test set

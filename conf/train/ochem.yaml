@@ -2,7 +2,7 @@
 name: ochem
 label: OCHEM
 tasks: [melting_point]
-rows: {_target_: bench.tasks.melting_point.load_split, name: ochem, part: train}
+rows: {_target_: bench.tasks.melting_point.load_split, name: ochem, part: train, version: 2}
 test:
   name: ochem_test
   label: OCHEM test set

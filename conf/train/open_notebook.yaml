@@ -2,5 +2,5 @@
 name: open_notebook
 label: Open Notebook
 tasks: [melting_open]
-rows: {_target_: bench.tasks.melting_open.load_split, part: train}
+rows: {_target_: bench.tasks.melting_open.load_split, part: train, version: 2}
 log: {_target_: bench.tasks.melting_open.curation.log}

@@ -2,7 +2,7 @@
 name: sampled_random
 label: Random sample of All
 tasks: [melting_point]
-rows: {_target_: bench.tasks.melting_point.sampled.random_sample}
+rows: {_target_: bench.tasks.melting_point.sampled.random_sample, version: 2}
 test:
   name: all_test
   label: All test set

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..caching import curated
-from ..frozen import select
+from ..frozen import at_version, select
 
 SOURCE = "Bradley"
 # Where two tables know a CAS number, the earlier one is taken.
@@ -21,9 +21,9 @@ def ids_path(part: str) -> Path:
     return Path(__file__).with_name(f"{part}_ids.txt")
 
 
-def load_split(part: str) -> pd.DataFrame:
+def load_split(part: str, version: int = 2) -> pd.DataFrame:
     """The `train` or `test` rows: `smiles`, `value` (K) and `source`, by CAS number."""
-    return select(load_joined(), ids_path(part))
+    return at_version(select(load_joined(), ids_path(part)), version, ids_path("withdrawn"))
 
 
 def load_joined() -> pd.DataFrame:

@@ -3,11 +3,11 @@
 import pandas as pd
 
 from bench.data.download import fetch
+from bench.data.units import ZERO_CELSIUS
 
 from ..caching import curated
 from . import sources
 
-_ZERO_CELSIUS = 273.15
 _SET_CODES = {"tight": "SET1", "loose": "SET2"}
 
 
@@ -34,6 +34,6 @@ def load_test(name: str) -> pd.DataFrame:
     return rows.assign(
         name=sheet["COMPOUND"].str.strip(),
         sd=sheet["SD"].astype(float),
-        melting_point=(celsius.str.removesuffix("b").astype(float) + _ZERO_CELSIUS).round(2),
+        melting_point=(celsius.str.removesuffix("b").astype(float) + ZERO_CELSIUS).round(2),
         melting_point_predicted=celsius.str.endswith("b"),
     )

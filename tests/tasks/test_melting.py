@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from bench import catalog
-from bench.chem.identity import loose_keys, strict_key
+from bench.chem.identity import loose_keys, same_compounds, strict_key
 from bench.chem.parse import parse_smiles
 from bench.tasks import freeze, melting_open, melting_point
 from bench.tasks.frozen import read_ids
@@ -22,9 +22,10 @@ def test_melting_open_needs_no_download_and_accounts_for_every_row(tmp_path, mon
     monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "cache"))
     benchmark = catalog.load_benchmark("melting_open")
     train, test = benchmark.train.rows, benchmark.test.rows
-    assert (len(train), len(test)) == (8041, 3446)
+    assert (len(train), len(test)) == (8038, 3446)
     assert train["value"].combine_first(test["value"])["71-43-2"] == pytest.approx(278.6, abs=1)
     everything = [*train.index, *test.index, *curation.log()["id"]]
+    everything += read_ids(melting_open.ids_path("withdrawn"))
     assert sorted(everything) == sorted(melting_open.load_joined().index)
     assert not (tmp_path / "cache" / "downloads").exists()
 
@@ -32,7 +33,7 @@ def test_melting_open_needs_no_download_and_accounts_for_every_row(tmp_path, mon
 def test_melting_open_is_split_as_frozen_and_without_overlap():
     assert_frozen(freeze.melting_open_lists())
     train, test = (melting_open.load_split(part)["smiles"] for part in ("train", "test"))
-    assert set(loose_keys(train)).isdisjoint(loose_keys(test))
+    assert not same_compounds(train, test)
 
 
 def test_unlabelled_structures_are_new_distinct_and_organic(tmp_path, monkeypatch):
@@ -51,8 +52,8 @@ def test_unlabelled_structures_are_new_distinct_and_organic(tmp_path, monkeypatc
     [
         ("butina_0.6", 22977, 10430, 8),
         ("butina_0.4", 4750, 2274, 0),
-        ("all", 33168, 14214, 0),
-        ("ochem", 15288, 6552, 0),
+        ("all", 33163, 14214, 0),
+        ("ochem", 15283, 6552, 0),
         ("enamine", 15667, 6714, 0),
         ("bradberg", 2213, 948, 0),
     ],
