@@ -39,7 +39,7 @@ def ring_counts(skeleton: Skeleton) -> Values:
             sizes = [""]
             sizes += [str(len(atoms))] if len(atoms) <= _LARGE_RING else []
             sizes += [f"G{_LARGE_RING}"] if len(atoms) >= _LARGE_RING else []
-            aromatic = "a" if all(skeleton.atoms[atom].GetIsAromatic() for atom in atoms) else "A"
+            aromatic = "a" if all(skeleton.aromatic[atom] for atom in atoms) else "A"
             hetero = "H" if any(skeleton.elements[atom] != 6 for atom in atoms) else ""
             for parts in product(sizes, [fused], ["", aromatic], {"", hetero}):
                 values[f"n{''.join(parts)}Ring"] += 1

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from mordred import Calculator, descriptors
+from mordred import Calculator
 from rdkit import Chem, rdBase
 
 from bench.contracts import Featurizer
@@ -16,6 +16,7 @@ from .columns import COLUMNS
 from .connectivity import chi_indices, path_descriptors
 from .counts import constitution, ring_counts, topological_charges
 from .information import information_content
+from .ordinary import simple_descriptors
 from .skeleton import Skeleton, Values
 from .spectra import burden_eigenvalues, matrix_spectra
 from .topochemical import topochemical
@@ -26,22 +27,18 @@ FALSE_FOR_SALTS = (
 )
 
 
-def _kekulized(mol: Chem.Mol) -> Chem.Mol:
-    copy = Chem.Mol(mol)
-    Chem.Kekulize(copy)
-    return copy
+def _skeletons(mol: Chem.Mol) -> tuple[Skeleton, Skeleton]:
+    return Skeleton(Chem.RemoveHs(mol, updateExplicitCount=True)), Skeleton(Chem.AddHs(mol))
 
 
-def _our_values(mol: Chem.Mol) -> Values:
-    plain = Skeleton(Chem.RemoveHs(mol, updateExplicitCount=True))
-    with_hydrogens = Skeleton(Chem.AddHs(mol))
+def _our_values(plain: Skeleton, with_hydrogens: Skeleton) -> Values:
     values = autocorrelations(with_hydrogens) | constitution(with_hydrogens)
-    values |= information_content(Skeleton(_kekulized(with_hydrogens.mol)))
+    values |= information_content(with_hydrogens.kekulized)
     values |= ring_counts(plain) | topological_charges(plain)
     values |= chi_indices(plain) | path_descriptors(plain) | estates(plain) | distance_edges(plain)
     if plain.connected:
         values |= matrix_spectra(plain) | burden_eigenvalues(plain)
-        values |= topochemical(Skeleton(_kekulized(plain.mol)))
+        values |= topochemical(plain.kekulized)
     else:
         values |= dict.fromkeys(FALSE_FOR_SALTS, np.nan)
     return values
@@ -54,15 +51,22 @@ class Mordred(Featurizer):
 
     @cached_property
     def _library(self) -> tuple[list[str], Calculator]:
-        ours = _our_values(Chem.MolFromSmiles("CCO"))
+        from mordred import descriptors  # slow to import, and most molecules do not need it
+
+        ours = _our_values(*_skeletons(Chem.MolFromSmiles("CCO")))
         names = [name for name in self.columns if name not in ours]
         everything = Calculator(descriptors, ignore_3D=True)
         return names, Calculator([everything[name] for name in names])
 
+    def _library_values(self, mol: Chem.Mol) -> Values:
+        names, calculator = self._library
+        return dict(zip(names, map(float, calculator(mol)), strict=True))
+
     def featurize(self, mol: Chem.Mol) -> Array:
         mol = canonical(mol)
         with np.errstate(all="ignore"), rdBase.BlockLogs():
-            names, calculator = self._library
-            values = dict(zip(names, calculator(mol), strict=True)) | _our_values(mol)
-        row = np.array([float(values.get(name, np.nan)) for name in self.columns])
+            skeletons = _skeletons(mol)
+            values = _our_values(*skeletons)
+            rest = simple_descriptors(*skeletons, values) or self._library_values(mol)
+        row = np.array(list(map((rest | values).get, self.columns)), float)
         return np.where(np.isfinite(row), row, np.nan)

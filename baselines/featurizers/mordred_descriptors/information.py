@@ -37,13 +37,13 @@ def information_content(kekulized: Skeleton) -> Values:
     size, elements = kekulized.size, kekulized.elements.tolist()
     labels = (kekulized.degrees << 7 | kekulized.elements).tolist()
     neighbours: Neighbours = [[] for _ in range(size)]
-    for (first, second), bond in zip(kekulized.ends.tolist(), kekulized.bonds, strict=True):
-        kind = int(bond.GetBondType()) << 18
+    for (first, second), bond_type in zip(kekulized.pairs, kekulized.bond_types, strict=True):
+        kind = int(bond_type) << 18
         neighbours[first].append((second, kind | labels[second]))
         neighbours[second].append((first, kind | labels[first]))
     by_atom = (_surroundings(atom, label, neighbours) for atom, label in enumerate(labels))
     by_order: list[Sequence[Hashable]] = [elements, *zip(*by_atom, strict=True)]
-    masses = [atom.GetMass() for atom in kekulized.atoms]
+    masses = kekulized.masses
     atom_bits, bond_bits = np.log2(size), np.log2(kekulized.orders.sum() or np.nan)
     values: Values = {}
     for order, classes in enumerate(by_order):

@@ -1,6 +1,6 @@
-"""A molecule as arrays, read out of RDKit once for all descriptors."""
+"""A molecule with the atomic properties by which Mordred weights it."""
 
-from collections.abc import Iterable
+from copy import copy
 from functools import cache, cached_property
 
 import numpy as np
@@ -10,15 +10,14 @@ from rdkit.Chem import rdPartialCharges
 
 from bench.features import Array
 
-Values = dict[str, float]
+from .. import skeleton
+from ..skeleton import Values, named
+
+__all__ = ["ELEMENT_PROPERTIES", "PROPERTIES", "Skeleton", "Values", "element_properties", "named"]
 # Mordred's abbreviations: atomic number, mass, volume, three electronegativities, polarizability
 # and ionization potential; before them charge, valence and sigma electrons, and intrinsic state.
 ELEMENT_PROPERTIES = ("Z", "m", "v", "se", "pe", "are", "p", "i")
 PROPERTIES = ("c", "dv", "d", "s", *ELEMENT_PROPERTIES)
-
-
-def named(names: Iterable[str], values: Array) -> Values:
-    return dict(zip(names, values.ravel().tolist(), strict=True))
 
 
 @cache
@@ -26,44 +25,24 @@ def element_properties(number: int) -> tuple[float, ...]:
     return tuple(atomic.getters[name](Chem.Atom(number)) for name in ELEMENT_PROPERTIES)
 
 
-class Skeleton:
-    def __init__(self, mol: Chem.Mol) -> None:
-        self.mol = mol
-        self.size: int = mol.GetNumAtoms()
-        self.atoms = [mol.GetAtomWithIdx(index) for index in range(self.size)]
-        self.bonds = [mol.GetBondWithIdx(index) for index in range(mol.GetNumBonds())]
-        self.elements = np.array([atom.GetAtomicNum() for atom in self.atoms])
-        ends = [(bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()) for bond in self.bonds]
-        self.ends = np.array(ends, np.int64).reshape(-1, 2)
-        self.orders = np.array([bond.GetBondTypeAsDouble() for bond in self.bonds])
-        self.degrees = np.bincount(self.ends.ravel(), minlength=self.size)
-        # Deuterium and lone hydrogens stay in even the hydrogen-free form of a molecule.
-        self.heavy_bonds = (self.elements[self.ends] != 1).all(axis=1)
-
-    def bond_matrix(self, weights: Array, elsewhere: float = 0.0) -> Array:
-        """A symmetric matrix for each row of `weights`, which has one column for each bond."""
-        matrix = np.full((*weights.shape[:-1], self.size, self.size), elsewhere)
-        first, second = self.ends.T
-        matrix[..., first, second] = matrix[..., second, first] = weights
-        return matrix
-
+class Skeleton(skeleton.Skeleton):
     @cached_property
-    def adjacency(self) -> Array:
-        return self.bond_matrix(np.ones(len(self.bonds)))
-
-    @cached_property
-    def distances(self) -> Array:
-        """In bonds, and infinite between fragments."""
-        distances = Chem.GetDistanceMatrix(self.mol, force=True)
-        return np.where(distances < self.size, distances, np.inf)
-
-    @property
-    def connected(self) -> bool:
-        return bool(np.isfinite(self.distances).all())
-
-    @property
-    def outer_electrons(self) -> Array:
-        return np.array(list(map(Chem.GetPeriodicTable().GetNOuterElecs, self.elements.tolist())))
+    def kekulized(self) -> "Skeleton":
+        if not any(self.aromatic):
+            return self
+        twin = copy(self)  # only the bonds' orders differ, so the rest is not read again
+        twin.mol = Chem.Mol(self.mol)
+        Chem.Kekulize(twin.mol)
+        twin.bonds, twin.orders = list(self.bonds), self.orders.copy()
+        twin.bond_types = list(self.bond_types)
+        for index in np.flatnonzero(self.orders == 1.5).tolist():
+            twin.bonds[index] = bond = twin.mol.GetBondWithIdx(index)
+            twin.orders[index], twin.bond_types[index] = (
+                bond.GetBondTypeAsDouble(),
+                bond.GetBondType(),
+            )
+        vars(twin).pop("neighbours", None)
+        return twin
 
     @property
     def periods(self) -> Array:
@@ -74,7 +53,7 @@ class Skeleton:
         """A row for each of PROPERTIES, all NaN if one atom has no value."""
         rdPartialCharges.ComputeGasteigerCharges(self.mol)
         outer = self.outer_electrons
-        spent = np.array([a.GetFormalCharge() + a.GetTotalNumHs(True) for a in self.atoms])
+        spent = np.add(self.formal_charges, self.hydrogens)
         heavy = self.elements != 1
         valence = np.where(heavy, (outer - spent) / (self.elements - outer - 1), 0)
         sigma = self.adjacency @ heavy

@@ -11,15 +11,10 @@ from .skeleton import ELEMENT_PROPERTIES, PROPERTIES, Skeleton, Values, element_
 _BURDEN_NAMES = [f"BCUT{name}-1{end}" for name in PROPERTIES for end in "lh"]
 
 
-def _without_gaps(matrices: Array) -> tuple[Array, Array]:
-    """Matrices that LAPACK accepts, and a factor for each: NaN if it had gaps, else 1."""
-    whole = np.isfinite(matrices).all(axis=(1, 2))
-    return np.where(whole[:, None, None], matrices, 0), np.where(whole, 1, np.nan)
-
-
 def spectra(skeleton: Skeleton, names: Sequence[str], matrices: Array) -> Values:
     size = skeleton.size
-    matrices, factor = _without_gaps(matrices)
+    whole = np.isfinite(matrices).all(axis=(1, 2))  # LAPACK accepts no gaps
+    matrices, factor = np.where(whole[:, None, None], matrices, 0), np.where(whole, 1, np.nan)
     values, vectors = np.linalg.eigh(matrices)
     highest, leading = values[:, -1], vectors[:, :, -1]
     deviation = np.abs(values - values.mean(axis=1, keepdims=True)).sum(axis=1)
@@ -65,9 +60,8 @@ def matrix_spectra(skeleton: Skeleton) -> Values:
 
 def burden_eigenvalues(skeleton: Skeleton) -> Values:
     terminal = (skeleton.degrees[skeleton.ends] == 1).any(axis=1)
-    weights = np.tile(skeleton.orders / 10 + 0.01 * terminal, (len(PROPERTIES), 1))
-    matrices = skeleton.bond_matrix(weights, elsewhere=0.001)
-    diagonal = np.arange(skeleton.size)
-    matrices[:, diagonal, diagonal] = skeleton.properties
-    matrices, factor = _without_gaps(matrices)
-    return named(_BURDEN_NAMES, np.linalg.eigvalsh(matrices)[:, [0, -1]] * factor[:, None])
+    whole = np.isfinite(skeleton.properties).all(axis=1)
+    ranges = np.full((len(PROPERTIES), 2), np.nan)
+    weights = skeleton.orders / 10 + 0.01 * terminal
+    ranges[whole] = skeleton.burden_range(weights, skeleton.properties[whole])
+    return named(_BURDEN_NAMES, ranges)

@@ -9,12 +9,15 @@ from bench.features import Array
 from .skeleton import Skeleton, Values
 
 
+def core_counts(skeleton: Skeleton) -> Array:
+    elements, outer = skeleton.elements, skeleton.outer_electrons
+    return np.where(elements != 1, (elements - outer) / (outer * (skeleton.periods - 1)), 0)
+
+
 def _electron_counts(kekulized: Skeleton) -> tuple[Array, Array, Array, Array]:
     """Each atom's core count, and its sigma, pi and lone-pair shares of the mobile electrons."""
-    elements, heavy = kekulized.elements, kekulized.elements != 1
-    outer, period = kekulized.outer_electrons, kekulized.periods
-    core = np.where(heavy, (elements - outer) / (outer * (period - 1)), 0)
-    electronegativity = (0.3 * outer - core)[kekulized.ends]
+    heavy, core = kekulized.elements != 1, core_counts(kekulized)
+    electronegativity = (0.3 * kekulized.outer_electrons - core)[kekulized.ends]
     polar = np.abs(electronegativity[:, 0] - electronegativity[:, 1]) > 0.3
     sigma = kekulized.bond_matrix(np.where(polar, 0.75, 0.5)) @ heavy
     pi_by_bond = np.array([atomic.get_eta_nonsigma_contribute(bond) for bond in kekulized.bonds])
