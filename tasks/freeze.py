@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from bench.chem.identity import same_compounds
+from bench.chem.identity import compound_groups, same_compounds
+from bench.clustering.butina import butina_labels
 
-from . import melting_open, melting_point, solubility
-from .frozen import write_ids
+from . import melting_open, melting_point, solubility, solubility_az
+from .frozen import choose_test_ids, write_ids
 from .solubility.pools import choose_ids
 
 Lists = dict[Path, list[str]]
@@ -35,7 +36,16 @@ def solubility_lists() -> Lists:
     return {solubility.ids_path(name): ids for name, ids in choose_ids().items()}
 
 
+def az_lists() -> Lists:
+    """Whole Butina clusters. The forms of a compound go with the first cluster that has one."""
+    smiles = solubility_az.load_all()["smiles"]
+    clusters = pd.Series(butina_labels(smiles, cutoff=0.6), smiles.index)
+    groups = clusters.groupby(compound_groups(smiles)).transform("min")
+    return {solubility_az.TEST_IDS: choose_test_ids(groups)}
+
+
 if __name__ == "__main__":
-    for path, ids in (melting_open_lists() | melting_point_lists() | solubility_lists()).items():
+    lists = melting_open_lists() | melting_point_lists() | solubility_lists() | az_lists()
+    for path, ids in lists.items():
         write_ids(path, ids)
         print(f"{len(ids):6} {path}")

@@ -6,7 +6,6 @@ In a list, a bare number repeats the prefix before it: `OCHEM_1 5` is OCHEM_1 an
 import hashlib
 import string
 import textwrap
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -43,6 +42,12 @@ def read_ids(path: Path) -> list[str]:
     return ids
 
 
+def numbered(prefix: str, **columns: pd.Series) -> pd.DataFrame:
+    """Rows of a pinned file that has no ids of its own: `prefix_1` is its first."""
+    rows = pd.DataFrame(columns)
+    return rows.set_axis(pd.Index([f"{prefix}_{n + 1}" for n in range(len(rows))], name="id"))
+
+
 def among(rows: pd.DataFrame, ids: list[str]) -> pd.Series:
     # Several times faster than `isin` on Arrow's strings, which converts the ids one by one.
     return pd.Series(rows.index.astype(object).isin(ids), rows.index)
@@ -71,18 +76,12 @@ def shuffled(ids: Iterable[str]) -> list[str]:
     return sorted(ids, key=lambda row_id: hashlib.sha256(row_id.encode()).digest())
 
 
-def choose_test_ids(keys: pd.Series, sources: pd.Series) -> list[str]:
-    """30% of each source's rows, with rows of equal key all in or all out. Labels play no part."""
-    room = (sources.value_counts() * TEST_SHARE).round().to_dict()
-    source_of = sources.to_dict()
-    groups: dict[str, list[str]] = {}
-    for row_id, key in keys.items():
-        groups.setdefault(key, []).append(row_id)
-    by_least_id = {min(group): group for group in groups.values()}
+def choose_test_ids(groups: pd.Series) -> list[str]:
+    """30% of the rows, with each group wholly in or out. Labels play no part."""
+    room = round(len(groups) * TEST_SHARE)
+    by_least_id = {min(ids): list(ids) for ids in groups.groupby(groups).groups.values()}
     chosen: list[str] = []
     for least in shuffled(by_least_id):
-        needed = Counter(source_of[row_id] for row_id in by_least_id[least])
-        if all(room[source] >= count for source, count in needed.items()):
-            room |= {source: room[source] - count for source, count in needed.items()}
+        if len(chosen) + len(by_least_id[least]) <= room:
             chosen += by_least_id[least]
     return chosen

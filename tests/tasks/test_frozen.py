@@ -30,9 +30,9 @@ def test_a_frozen_set_does_not_shrink_unnoticed(tmp_path):
         select(pd.DataFrame(index=["a_1", "a_3"]), tmp_path / "ids.txt")
 
 
-@given(st.lists(st.tuples(st.integers(0, 60), st.sampled_from("xy")), min_size=1, max_size=99))
-def test_a_split_keeps_equal_keys_together_in_any_row_order(pairs):
-    rows = pd.DataFrame(pairs, columns=["key", "source"]).rename(index="row_{}".format)
-    test = choose_test_ids(rows["key"], rows["source"])
-    assert set(rows["key"][test]).isdisjoint(rows["key"].drop(test))
-    assert set(choose_test_ids(rows["key"][::-1], rows["source"][::-1])) == set(test)
+@given(st.lists(st.integers(0, 60), min_size=1, max_size=99))
+def test_a_split_keeps_groups_whole_in_any_row_order(labels):
+    groups = pd.Series(labels).rename(index="row_{}".format)
+    test = choose_test_ids(groups)
+    assert set(groups[test]).isdisjoint(groups.drop(test))
+    assert set(choose_test_ids(groups[::-1])) == set(test)
