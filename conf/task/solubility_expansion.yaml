@@ -9,7 +9,7 @@ unit: log mol/L
 metric: mae
 tolerance: 0.5
 ceiling: -3.7 # where the plateau begins
-at_ceiling: 63% of the test values lie on the assay's plateau, from about 200 µM up
+at_ceiling: 62% of the test values lie on the assay's plateau, from about 200 µM up
 post_hoc: true
 published_scores:
   - {method: LightGBM, score: 0.454, source: PatWalters/model-validation-central}

@@ -36,7 +36,7 @@ RAW = _expansion(
 
 @curated
 def load_split(part: str) -> pd.DataFrame:
-    """The `train` or `test` rows: `smiles` and `value`, log10(µM + 1) - 6. Training has logD too."""
+    """The `train` or `test` rows: `smiles` and `value`, log10(µM + 1) - 6. Training has logD."""
     table = pd.read_csv(fetch(SPLIT[part]), index_col="Molecule Name").dropna(subset="KSOL")
     values = (np.log10(table["KSOL"] + 1) - 6).round(6)
     rows = pd.DataFrame({"smiles": table["SMILES"], "value": values}).rename_axis("id")
