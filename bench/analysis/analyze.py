@@ -34,10 +34,11 @@ def analyze(
 ) -> Path:
     """Compare training sets (by default the task's own) with their test sets. Returns the page."""
     study = Study.load(task, trains, seed)
-    name = "-".join(["data", task, *(train.name for train in study.trains)])
+    names = [train.name for train in study.trains]
+    folder = out or default_folder(results, "-".join(["data", task, *names]))
     labels = [train.label for train in study.trains if train.label != study.task.title]
     title = f"The data of {study.task.title}" + (f": {', '.join(labels)}" if labels else "")
-    report = Report(out or default_folder(results, name), kind="analysis", title=title, task=task)
+    report = Report(folder, kind="analysis", title=title, task=task, trains=names)
     for add_section in _SECTIONS:
         add_section(report, study)
     return report.write()

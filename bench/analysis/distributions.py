@@ -2,12 +2,15 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from rdkit.Chem import Descriptors, rdMolDescriptors
 from scipy.stats import gaussian_kde
 
 from bench.analysis.study import Study, axis_label, remembered
 from bench.chem.parse import parse_smiles
+from bench.dataset import Dataset
 from bench.reports.report import Report
+from bench.reports.scale import Scale
 
 
 def size_and_flexibility(rows: pd.DataFrame) -> pd.DataFrame:
@@ -18,43 +21,64 @@ def size_and_flexibility(rows: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(values, rows.index, ["weight", "rotatable_bonds"])
 
 
+def _measurements(data: Dataset, scale: Scale) -> pd.DataFrame:
+    """With `value` in the unit that the set's owner gave."""
+    value = 10**scale.measured if scale.log else scale.measured
+    rows = data.rows[["smiles"]].assign(value=value, relation=list(scale.relations), set=data.label)
+    return rows.join(remembered(size_and_flexibility, data.rows[["smiles"]]))
+
+
+def _draw_violin(
+    axes: Axes, place: int, values: pd.Series, colour: str, width: float | None
+) -> None:
+    scale = axes.xaxis.get_transform()
+    if values.nunique() > 1:
+        placed = scale.transform(values.to_numpy(float))
+        grid = np.linspace(placed.min(), placed.max(), 200)
+        density = gaussian_kde(placed, width and width / placed.std())(grid)
+        half, across = 0.43 * density / density.max(), scale.inverted().transform(grid)
+        axes.fill_between(across, place - half, place + half, color=colour, alpha=0.7)
+    low, median, high = values.quantile([0.25, 0.5, 0.75])
+    axes.plot([low, high], [place, place], color="black", linewidth=3)
+    axes.plot(median, place, "o", color="white", markeredgecolor="black")
+
+
 def add_distributions(report: Report, study: Study) -> None:
     report.section("Distributions")
-    parts = [
-        data.rows[["smiles", "value"]]
-        .assign(set=data.label)
-        .join(remembered(size_and_flexibility, data.rows[["smiles"]]))
-        for data in study.sets
-    ]
-    molecules = pd.concat(parts).reset_index(names="id")
-    by_set = molecules.groupby("set", sort=False)
-    summary = by_set["value"].agg(
+    scales = [Scale(data.rows, study.task) for data in study.sets]
+    molecules = pd.concat(map(_measurements, study.sets, scales)).reset_index(names="id")
+    is_bound, by_set = molecules["relation"] != "=", molecules.groupby("set", sort=False)
+    exact = molecules["value"].mask(is_bound).groupby(molecules["set"], sort=False)
+    summary = exact.agg(
         molecules="size", mean="mean", SD="std", lowest="min", median="median", highest="max"
     )
+    if is_bound.any():
+        summary.insert(1, "bounds", is_bound.groupby(molecules["set"]).sum())
     summary[["median weight", "median rotatable bonds"]] = by_set[
         ["weight", "rotatable_bonds"]
     ].median()
-    report.table("sets", f"{axis_label(study.task)} in each set.", summary.reset_index())
+    measured = axis_label(study.task.model_copy(update={"unit": scales[0].unit}))
+    aside = " Bounds are counted, and left out of the values' statistics." * bool(is_bound.any())
+    report.table("sets", f"{measured} in each set.{aside}", summary.reset_index())
     titles = {
-        "value": axis_label(study.task),
+        "value": measured,
         "weight": "Molecular weight (g/mol)",
         "rotatable_bonds": "Rotatable bonds",
     }
     for column, title in titles.items():
         caption = f"{title}. The bar spans the middle half, and the dot is the median."
+        if column == "value" and aside:
+            caption += " An arrowhead is a bound, and points to the true value."
         data = molecules if column == "value" else "value"
-        with report.figure(column, caption, data, height=1.0 + 0.55 * len(parts)) as axes:
-            for place, (label, values) in enumerate(by_set[column]):
-                if values.nunique() > 1:
-                    # Whole numbers need a kernel of about half a step, or they show as ripples.
-                    width = 0.5 / values.std() if column == "rotatable_bonds" else None
-                    grid = np.linspace(values.min(), values.max(), 200)
-                    density = gaussian_kde(values, width)(grid)
-                    half = 0.43 * density / density.max()
-                    colour = study.look(label)["color"]
-                    axes.fill_between(grid, place - half, place + half, color=colour, alpha=0.7)
-                low, median, high = np.percentile(values, [25, 50, 75])
-                axes.plot([low, high], [place, place], color="black", linewidth=3)
-                axes.plot(median, place, "o", color="white", markeredgecolor="black")
+        with report.figure(column, caption, data, height=1.0 + 0.55 * len(scales)) as axes:
+            axes.set_xscale("log" if column == "value" and scales[0].log else "linear")
+            # Whole numbers need a kernel of about half a step, or they show as ripples.
+            width = 0.5 if column == "rotatable_bonds" else None
+            for place, (label, rows) in enumerate(by_set):
+                bounds = rows[is_bound[rows.index] & (column == "value")]
+                values = rows[column].drop(bounds.index)
+                _draw_violin(axes, place, values, study.look(label)["color"], width)
+                for sign, limits in bounds.groupby("relation")["value"]:
+                    axes.plot(limits, [place] * len(limits), sign, color="black", fillstyle="none")
             axes.set_yticks(range(len(summary)), list(summary.index))
             axes.set(xlabel=title, ylim=(len(summary) - 0.4, -0.6))

@@ -4,14 +4,32 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.collections import LineCollection
+from scipy.spatial.distance import cdist
 
 from bench.analysis.study import Study, remembered
 from bench.chem.similarity import lower_triangle, packed_fingerprints
+from bench.features import Array
 from bench.reports.report import Report, legend_above
 
 LINK = 0.5
 _TRAIN_LIMIT, _TEST_LIMIT = 3000, 500
+_SPOTS = 64
 _MOST_LINES = 50_000  # a single series links nearly every pair, and more lines only blacken it
+
+
+def _scattered(radii: Array, seed: int) -> Array:
+    """Centres for discs, each at the innermost of some random spots where it touches no other."""
+    rng, centres = np.random.default_rng(seed), np.zeros((len(radii), 2))
+    reach = np.sqrt(np.sum(radii**2))
+    for at in range(1, len(radii)):
+        while True:
+            spots = rng.uniform(-reach, reach, (_SPOTS, 2))
+            free = spots[(cdist(spots, centres[:at]) >= radii[:at] + radii[at]).all(axis=1)]
+            if len(free := free[np.hypot(*free.T) <= reach]):
+                break
+            reach *= 1.01
+        centres[at] = free[np.hypot(*free.T).argmin()]
+    return centres
 
 
 def network(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -22,20 +40,15 @@ def network(rows: pd.DataFrame, seed: int) -> tuple[pd.DataFrame, pd.DataFrame]:
         graph.add_weighted_edges_from((a, b, similarity[b]) for b in linked)
     groups = sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
     # One force-directed layout of it all would push the many small groups into a ring. So each
-    # gets its own, in a square whose area follows its size, and the squares are set in rows.
+    # gets its own, in a disc whose area follows its size.
     points, group_of = np.zeros((len(rows), 2)), np.zeros(len(rows), int)
-    sides = np.sqrt([len(group) for group in groups]) + 0.2
-    width = np.sqrt(1.1 * np.sum(sides**2))
-    left = top = row_height = 0.0
-    for number, (group, side) in enumerate(zip(groups, sides, strict=True), 1):
-        if left + side > width:
-            left, top, row_height = 0.0, top - row_height, 0.0
-        centre = (left + side / 2, top - side / 2)
-        layout = nx.spring_layout(
-            graph.subgraph(group), scale=side / 2 - 0.5, center=centre, seed=seed
-        )
-        points[list(layout)], group_of[group] = list(layout.values()), number
-        left, row_height = left + side, max(row_height, side)
+    radii = 0.55 * np.sqrt([len(group) for group in groups])
+    discs = zip(groups, _scattered(radii, seed), radii, strict=True)
+    for number, (group, centre, radius) in enumerate(discs, 1):
+        layout = nx.spring_layout(graph.subgraph(group), seed=seed)
+        placed = np.array(list(layout.values()))
+        reach = np.hypot(*placed.T).max() or 1
+        points[list(layout)], group_of[group] = centre + placed * (radius - 0.45) / reach, number
     nodes = pd.DataFrame(points, columns=["x", "y"])
     nodes = nodes.assign(links=[count for _, count in graph.degree], group=group_of)
     return nodes, pd.DataFrame(list(graph.edges(data="weight")), columns=["a", "b", "similarity"])
@@ -56,8 +69,8 @@ def add_network(report: Report, study: Study) -> None:
         "A sample has fewer links than the whole."
     )
     caption = (
-        "Connected groups, largest first, each in a force-directed layout. A point grows with "
-        "its number of links."
+        "Each connected group has a force-directed layout, and the largest is in the middle. The "
+        "gaps between groups mean nothing. A point grows with its number of links."
     )
     ends = (
         links.nlargest(_MOST_LINES, "similarity")[["a", "b"]] if len(links) else links[["a", "b"]]
@@ -74,6 +87,7 @@ def add_network(report: Report, study: Study) -> None:
                 part["x"], part["y"], size, label=data.label, linewidths=0, **study.look(data.label)
             )
         axes.set_axis_off()
+        axes.set_aspect("equal")
         axes.margins(0.02)
         legend_above(axes)
     named = {end: nodes["id"].to_numpy()[links[end].to_numpy(int)] for end in "ab"}

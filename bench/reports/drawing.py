@@ -3,13 +3,30 @@
 from dataclasses import dataclass
 
 import numpy as np
-from matplotlib import colormaps
+from rdkit import Chem
 from rdkit.Chem.Draw import rdMolDraw2D
 
 from bench.chem.parse import parse_smiles
 from bench.features import Array
 
 _SIZE = (280, 200)
+# The usual hues, but dark enough for white paper, and so light enough once a dark page inverts.
+ELEMENT_COLOURS = {
+    "N": "#2846c8",
+    "O": "#c81e1e",
+    "F": "#00787d",
+    "P": "#aa5000",
+    "S": "#826900",
+    "Cl": "#147828",
+    "Br": "#8c4614",
+    "I": "#8c1eaa",
+}
+_PALETTE = {
+    Chem.GetPeriodicTable().GetAtomicNumber(symbol): tuple(
+        channel / 255 for channel in bytes.fromhex(colour[1:])
+    )
+    for symbol, colour in ELEMENT_COLOURS.items()
+}
 
 
 @dataclass(frozen=True)
@@ -25,8 +42,11 @@ class Drawing:
         options = canvas.drawOptions()
         options.padding = 0.05
         options.fixedBondLength = 35  # at most: a large molecule still shrinks to fit
+        options.updateAtomPalette(_PALETTE)
         colours = {}
         if self.weights is not None:
+            from matplotlib import colormaps  # slow to import, and the site has no weights
+
             options.useBWAtomPalette()  # a red oxygen would read as a weight
             options.highlightRadius = 0.45
             options.atomHighlightsAreCircles = True

@@ -2,24 +2,24 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from bench.errors import InputError
-from bench.runtime.storage import whole_file
+from bench.runtime.folders import Listing, replace_files
 
 MANIFEST = "report.json"
 PAGE = "index.html"
 
 
-class Manifest(BaseModel):
-    schema_version: Literal[1] = 1
+class Manifest(Listing):
     kind: str
     title: str
     task: str
     run_id: str | None
-    files: list[str] = []
+    # Whose rows it may show. The site publishes it only if all of them are public.
+    trains: tuple[str, ...] = ()
+    own_molecules: bool = False
 
 
 def default_folder(results: Path, name: str) -> Path:
@@ -44,16 +44,6 @@ def replaceable_files(folder: Path, kind: str) -> list[Path]:
 
 
 def write_folder(folder: Path, manifest: Manifest, files: Mapping[str, bytes]) -> None:
-    """Replace an earlier report, and leave alone whatever else has been put beside it."""
-    stale = replaceable_files(folder, manifest.kind)
-    for path in (folder / name for name in files):
-        if path.exists() and path not in stale:
-            raise InputError(f"{path} is in the way. Move it, or choose another folder.")
-    # The page goes first and comes last, so an interrupted folder never looks finished.
-    for path in sorted(stale, key=lambda path: path.name != PAGE):
-        path.unlink()
-    listing = manifest.model_copy(update={"files": sorted(files)}).model_dump_json(indent=1)
-    contents = {MANIFEST: f"{listing}\n".encode(), **files}
-    for name in sorted(contents, key=lambda name: name == PAGE):
-        with whole_file(folder / name) as draft:
-            draft.write_bytes(contents[name])
+    earlier = [path.name for path in replaceable_files(folder, manifest.kind)]
+    listing = manifest.model_copy(update={"files": sorted(files)})
+    replace_files(folder / MANIFEST, earlier, listing, files)

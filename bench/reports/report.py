@@ -39,15 +39,31 @@ _FIGURE_WIDTH = 4.8  # inches: one panel, whose text can be read at the width of
 class Report:
     """Refuses at once, before any work is spent, a folder that holds something else.
 
-    All text is plain text. A `name` names the files: `name.png` and `name.csv`.
+    All text is plain text. A `name` names the files: `name.png` and `name.csv`. `trains` names
+    the training sets behind the page, and `own_molecules` says that it shows some of the user's.
     """
 
     def __init__(
-        self, folder: Path, *, kind: str, title: str, task: str, run_id: str | None = None
+        self,
+        folder: Path,
+        *,
+        kind: str,
+        title: str,
+        task: str,
+        run_id: str | None = None,
+        trains: Iterable[str] = (),
+        own_molecules: bool = False,
     ) -> None:
         replaceable_files(folder, kind)
         self.folder = folder
-        self.manifest = Manifest(kind=kind, title=title, task=task, run_id=run_id)
+        self.manifest = Manifest(
+            kind=kind,
+            title=title,
+            task=task,
+            run_id=run_id,
+            trains=tuple(trains),
+            own_molecules=own_molecules,
+        )
         self._blocks: list[dict[str, Any]] = []
         self._files: dict[str, bytes] = {}
 
@@ -70,7 +86,8 @@ class Report:
             figure = Figure(figsize=(_FIGURE_WIDTH, height))
             yield figure.add_subplot()
             image = io.BytesIO()
-            figure.savefig(image, format="png")
+            # The layout makes room for a label's height, but not for its length.
+            figure.savefig(image, format="png", bbox_inches="tight", pad_inches=0.05)
         self._files[f"{name}.png"] = image.getvalue()
         csv = f"{data}.csv" if isinstance(data, str) else self._csv(name, data)
         if not self._blocks or self._blocks[-1]["kind"] != "figures":  # neighbours share a row
