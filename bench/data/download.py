@@ -8,9 +8,7 @@ import logging
 import os
 import re
 import shutil
-import threading
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -19,8 +17,10 @@ from urllib.request import url2pathname
 from bench.errors import DataUnavailable
 from bench.runtime.cache import cache_dir, digest, lock
 
-SILENCE_SECONDS = 7.0  # a download that brings nothing for this long is given up
-REST_SECONDS = 60.0  # and its host is left alone for this long, so that a sweep waits only once
+TIMEOUT_SECONDS = (15.0, 60.0)  # to connect, and between two pieces of data
+PAUSE_SECONDS = (2.0, 4.0, 8.0, 16.0)  # before each new try, unless the server says how long
+REST_SECONDS = 120.0  # a host that kept us waiting in vain is left alone, so a sweep waits once
+_BUSY = {429, 500, 502, 503, 504}
 log = logging.getLogger(__name__)
 
 
@@ -43,10 +43,6 @@ class PublicFile:
         import pooch
 
         return str(pooch.file_hash(str(copy)))
-
-
-class _NoAnswer(OSError):
-    """The host could not be reached, or fell silent."""
 
 
 def fetch(file: PublicFile) -> Path:
@@ -97,79 +93,61 @@ def _origin(file: PublicFile) -> str:
 
 
 def _obtain(file: PublicFile, origin: str, draft: Path) -> None:
-    def unavailable(cause: str) -> DataUnavailable:
-        return DataUnavailable(
-            f"Cannot get {file.title} from {_shown(origin)}: {cause}. "
+    fault = _download(origin, draft) if _is_remote(origin) else _copy(Path(origin), draft)
+    if not fault and not _is_sound(file, draft):
+        fault = (
+            f"its {draft.stat().st_size:,} bytes do not have the pinned checksum "
+            "(a cut file, an error page or another version)"
+        )
+    if fault:
+        raise DataUnavailable(
+            f"Cannot get {file.title} from {_shown(origin)}: {fault}. "
             f"Download {file.address} elsewhere, "
             f"save it as FOLDER/{file.repository}/{file.path}, and set BENCH_MIRROR=FOLDER."
         )
 
-    if _is_remote(origin):
-        import requests
 
-        try:
-            _download(origin, draft)
-        except requests.HTTPError as error:
-            # raise_for_status always attaches the response.
-            raise unavailable(f"the server answered {error.response.status_code}") from None  # type: ignore[union-attr]
-        except requests.RequestException as error:
-            raise unavailable(f"the transfer failed ({type(error).__name__})") from None
-        except _NoAnswer as error:
-            raise unavailable(str(error)) from None
-    elif Path(origin).is_file():
-        shutil.copyfile(origin, draft)
-    else:
-        raise unavailable("there is no such file")
-    if not _is_sound(file, draft):
-        raise unavailable(
-            f"its {draft.stat().st_size:,} bytes do not have the pinned checksum "
-            "(a cut file, an error page or another version)"
-        )
+def _copy(origin: Path, draft: Path) -> str:
+    if not origin.is_file():
+        return "there is no such file"
+    shutil.copyfile(origin, draft)
+    return ""
 
 
-def _download(address: str, draft: Path) -> None:
+def _download(address: str, draft: Path) -> str:
+    """Why it failed, or empty text."""
+    # A file, since the runs of one sweep may be in several processes.
+    marker = cache_dir() / "downloads" / f"resting-{digest(urlsplit(address).netloc)[:16]}"
+    if marker.exists() and 0 <= (ago := time.time() - marker.stat().st_mtime) < REST_SECONDS:
+        return f"the host failed just now, and is tried again in {REST_SECONDS - ago:.0f} s"
+    log.info("Downloading %s", _shown(address))
+    start = time.monotonic()
+    for pause in (*PAUSE_SECONDS, None):
+        fault, wait = _try_once(address, draft, pause)
+        if pause is None or wait is None or wait > REST_SECONDS:
+            break
+        log.warning("Trying %s again in %g s: %s", _shown(address), wait, fault)
+        time.sleep(wait)
+    if fault and time.monotonic() - start >= TIMEOUT_SECONDS[0]:
+        marker.touch()
+    return fault
+
+
+def _try_once(address: str, draft: Path, pause: float | None) -> tuple[str, float | None]:
+    """The fault, and the seconds after which another try may do better.
+
+    pooch's own retries would also repeat a 404, and do not read Retry-After.
+    """
     import pooch
     import requests
 
-    # A file, since the runs of one sweep may be in several processes.
-    marker = cache_dir() / "downloads" / f"silent-{digest(urlsplit(address).netloc)[:16]}"
-    if marker.exists() and 0 <= (ago := time.time() - float(marker.stat().st_mtime)) < REST_SECONDS:
-        raise _NoAnswer(
-            f"the host did not answer, and is tried again in {REST_SECONDS - ago:.0f} s"
-        )
-    log.info("Downloading %s", _shown(address))
-    downloader = pooch.HTTPDownloader(timeout=3 * SILENCE_SECONDS, chunk_size=4096)
-    start = time.monotonic()
     try:
-        _while_growing(draft, lambda: downloader(address, str(draft), None))
-    except (_NoAnswer, requests.ConnectionError):
-        if time.monotonic() - start > SILENCE_SECONDS / 4:  # a quick refusal is cheap to repeat
-            marker.touch()
-        raise
-
-
-def _while_growing(draft: Path, transfer: Callable[[], None]) -> None:
-    """Run `transfer`, giving up when `draft` stops growing.
-
-    The timeout of requests would not do: it leaves out the name look-up, and starts anew for each
-    of a host's addresses.
-    """
-    errors: list[Exception] = []
-
-    def run() -> None:
-        try:
-            transfer()
-        except Exception as error:
-            errors.append(error)
-
-    thread = threading.Thread(target=run, daemon=True)
-    thread.start()
-    size, grew_at = 0, time.monotonic()
-    while thread.is_alive():
-        if (now := draft.stat().st_size) > size:
-            size, grew_at = now, time.monotonic()
-        elif time.monotonic() - grew_at > SILENCE_SECONDS:
-            raise _NoAnswer(f"nothing arrived for {SILENCE_SECONDS:g} s")
-        thread.join(0.1)
-    if errors:
-        raise errors[0]
+        pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=2**16)(address, str(draft), None)
+    except requests.RequestException as error:
+        if error.response is None:
+            cut = isinstance(error, requests.exceptions.ChunkedEncodingError)
+            return f"the transfer failed ({type(error).__name__})", pause if cut else None
+        status, asked = error.response.status_code, error.response.headers.get("Retry-After", "")
+        wait = float(asked) if asked.isdecimal() else pause
+        return f"the server answered {status}", wait if status in _BUSY else None
+    return "", None

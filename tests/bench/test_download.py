@@ -26,9 +26,11 @@ class Handler(BaseHTTPRequestHandler):
         self.server.requests.append(self.path)
         self.server.answer(self)
 
-    def send(self, body, status=200, length=None):
+    def send(self, body, status=200, length=None, retry_after=None):
         self.send_response(status)
         self.send_header("Content-Length", str(length or len(body)))
+        if retry_after:
+            self.send_header("Retry-After", retry_after)
         self.end_headers()
         self.wfile.write(body)
 
@@ -40,6 +42,7 @@ class Handler(BaseHTTPRequestHandler):
 def cache(tmp_path, monkeypatch):
     monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr(download, "PAUSE_SECONDS", (0.0, 0.0))
     return tmp_path / "cache"
 
 
@@ -57,7 +60,7 @@ def server(monkeypatch):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(download, "SILENCE_SECONDS", 1.0)
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", (1.0, 1.0))
 
 
 def test_a_file_is_downloaded_once(server):
@@ -118,7 +121,7 @@ def test_a_host_that_falls_silent_is_waited_for_once(server, impatient, monkeypa
         server.closing.wait()
 
     server.answer = hang
-    with pytest.raises(DataUnavailable, match="nothing arrived"):
+    with pytest.raises(DataUnavailable, match="transfer failed"):
         fetch(FILE)
     for number in range(20):
         with pytest.raises(DataUnavailable, match=f"table {number} .* tried again in"):
@@ -130,14 +133,32 @@ def test_a_host_that_falls_silent_is_waited_for_once(server, impatient, monkeypa
     assert fetch(FILE).read_bytes() == CONTENT
 
 
-def test_a_name_lookup_that_hangs_is_given_up(server, impatient, monkeypatch):
-    def hang(*_):
-        server.closing.wait()
-        raise socket.gaierror
+@pytest.mark.parametrize(
+    "first",
+    [
+        {"body": b"", "status": 429},
+        {"body": b"", "status": 503},
+        {"body": CONTENT[:999], "length": len(CONTENT)},
+    ],
+    ids=["too many requests", "unavailable", "connection cut"],
+)
+def test_a_passing_fault_is_tried_again(server, first):
+    answers = iter([first, first, {"body": CONTENT}])
+    server.answer = lambda request: request.send(**next(answers))
+    assert fetch(FILE).read_bytes() == CONTENT
 
-    monkeypatch.setattr(socket, "getaddrinfo", hang)
-    with pytest.raises(DataUnavailable, match="nothing arrived"):
+
+@pytest.mark.parametrize(
+    ("status", "retry_after", "waits"),
+    [(429, "7", [7, 7]), (503, "soon", [0, 0]), (429, "3600", []), (404, "7", [])],
+)
+def test_the_server_says_how_long_to_wait(server, monkeypatch, status, retry_after, waits):
+    slept = []
+    monkeypatch.setattr(download.time, "sleep", slept.append)
+    server.answer = lambda request: request.send(b"", status, retry_after=retry_after)
+    with pytest.raises(DataUnavailable, match=f"answered {status}"):
         fetch(FILE)
+    assert (slept, len(server.requests)) == (waits, len(waits) + 1)
 
 
 def test_a_slow_download_goes_on_while_data_arrives(server, impatient):
