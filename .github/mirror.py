@@ -5,10 +5,9 @@ import sys
 from pathlib import Path
 
 from bench.data.download import fetch
-from bench.tasks.melting_point import sources as melting_point
-from bench.tasks.solubility import sources as solubility
+from bench.tasks.public import public_files
 
-for file in (*solubility.FILES, *melting_point.FILES):
+for file in public_files():
     copy = Path(sys.argv[1], file.repository, file.path)
     copy.parent.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(fetch(file), copy)

@@ -16,17 +16,23 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      # Downloads only: each is checked against its pinned checksum when it is read.
+      - uses: actions/cache@v6
+        with:
+          path: ~/.cache/qspr-bench/downloads
+          key: data-pages-${{ hashFiles('tasks/**/*.py') }}
+          restore-keys: data-pages-
       - run: make core
       # This also fails if the data cannot be had, so a site without plots never replaces a whole one.
       - run: .venv/bin/bench verify
       - run: .venv/bin/bench board --out site
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
 
@@ -41,4 +47,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

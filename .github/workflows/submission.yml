@@ -14,12 +14,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.base.sha }}
           path: base
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           path: proposed
           fetch-depth: 2
@@ -29,9 +29,15 @@ jobs:
         run: >-
           git -C proposed diff --exit-code --stat --no-renames --diff-filter=a HEAD^ HEAD
           -- leaderboard/reference ':!leaderboard/reference/comparisons.json'
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      # Downloads only: each is checked against its pinned checksum when it is read.
+      - uses: actions/cache@v6
+        with:
+          path: ~/.cache/qspr-bench/downloads
+          key: data-submission-${{ hashFiles('base/tasks/**/*.py') }}
+          restore-keys: data-submission-
       - run: make -C base core
       - name: Recompute every score from its predictions
         run: base/.venv/bin/bench verify --results proposed/leaderboard/reference

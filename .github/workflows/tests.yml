@@ -17,12 +17,18 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      # Downloads only: each is checked against its pinned checksum when it is read.
+      - uses: actions/cache@v6
+        with:
+          path: ~/.cache/qspr-bench/downloads
+          key: data-tests-${{ hashFiles('tasks/**/*.py') }}
+          restore-keys: data-tests-
       - run: make core
       - name: Download the public data
         run: .venv/bin/python .github/mirror.py "$RUNNER_TEMP/mirror"

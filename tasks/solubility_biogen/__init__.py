@@ -27,13 +27,12 @@ SPLIT = {
         checksum="8f9efd2deef045ddcfbcd871d458d3b619fa80463094fd0ae9dec3a2fa69718f",
     ),
 }
-FILES = tuple(SPLIT.values())
-# Not among FILES: the task needs no other assay.
 ALL_ASSAYS = _biogen(
     "Biogen's six assays",
     path="ADME_public_set_3521.csv",
     checksum="2cfabc2667740c224487876c33b23124159ef43294e0f9e4d926cb6276c95a3b",
 )
+FILES = (*SPLIT.values(), ALL_ASSAYS)
 
 
 @curated

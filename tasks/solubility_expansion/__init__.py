@@ -25,13 +25,12 @@ SPLIT = {
         checksum="e21c0ef19795317216287e924e00ca3ef9388b7032a7fa4c7f27e2580372c85e",
     ),
 }
-FILES = tuple(SPLIT.values())
-# Not among FILES: the published split leaves the bounds out.
 RAW = _expansion(
     "Expansion's measurements with their bounds",
     path="data/expansion_data_raw.csv",
     checksum="f674ec74cca1146bc386f832a32d4b8d921d3c312f92cb436cc005901c724a3c",
 )
+FILES = (*SPLIT.values(), RAW)
 
 
 @curated

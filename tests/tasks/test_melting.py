@@ -6,6 +6,9 @@ import pytest
 from bench import catalog
 from bench.chem.identity import loose_keys, same_compounds, strict_key
 from bench.chem.parse import parse_smiles
+from bench.dataset import Dataset
+from bench.errors import InputError
+from bench.scoring import members
 from bench.tasks import freeze, melting_open, melting_point
 from bench.tasks.frozen import read_ids
 from bench.tasks.melting_open import curation
@@ -88,6 +91,27 @@ def test_all_rows_are_readable_in_kelvin_and_split_as_frozen():
     assert rows["value"].between(70, 800).all()
     assert not loose_keys(rows["smiles"]).str.startswith("unreadable").any()
     assert_frozen(freeze.melting_point_lists())
+
+
+@pytest.mark.parametrize(
+    ("name", "released_hash"),
+    [
+        ("open_notebook", "d4581188e9b8"),
+        pytest.param("all", "24d5123f87ea", marks=pytest.mark.public_data),
+        pytest.param("sampled_random", "f736bed3fba7", marks=pytest.mark.public_data),
+    ],
+)
+def test_version_1_of_a_training_set_still_loads(name, released_hash):
+    config = catalog.data_config(None, name)[1]["rows"]
+    assert Dataset(name, name, catalog.build(config, version=1)).ref.hash.startswith(released_hash)
+    with pytest.raises(InputError, match="no version 3"):
+        catalog.build(config, version=3)
+
+
+@pytest.mark.public_data
+def test_a_subset_leaves_out_the_spike():
+    task, test = catalog.load_test("melting_point", "enamine")
+    assert (~members(test.rows, task.subsets["no_spike"])).sum() == 41
 
 
 @pytest.mark.public_data
