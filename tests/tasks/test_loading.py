@@ -58,8 +58,7 @@ def test_a_cached_set_loads_without_its_sources_or_heavy_imports(tmp_path, monke
     solubility.load_rebuilt("d300")
     monkeypatch.setenv("BENCH_MIRROR", str(tmp_path))
     script = (
-        "import sys; from bench.tasks.public import public_files
-from bench.tasks.solubility import load_rebuilt;"
+        "import sys; from bench.tasks.solubility import load_rebuilt;"
         "print(len(load_rebuilt('d300')), *{'rdkit', 'pooch', 'requests'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["300"]
