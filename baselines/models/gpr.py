@@ -18,6 +18,7 @@ from .gaussian.posterior import Exact, Posterior
 _COVERAGE = 0.9
 _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 50, 4000
 _TENSORFLOW_BYTES = 1e9
+_ROWS_FOR_OFFSETS = 200
 
 
 def _std_factor(errors_in_sds: Array) -> float:
@@ -27,12 +28,24 @@ def _std_factor(errors_in_sds: Array) -> float:
     return float(np.quantile(errors_in_sds, _COVERAGE) / ndtri((1 + _COVERAGE) / 2)) or 1.0
 
 
+def _pooled_sources(rows: pd.DataFrame) -> "pd.Series[str] | None":
+    """Each row's source, if the rows are of several sets. The trusted rows are one source."""
+    if "pool" not in rows or not rows["trusted"].any():
+        return None
+    sources = rows["source"].fillna(rows["pool"]) if "source" in rows else rows["pool"]
+    return sources.mask(rows["trusted"], "trusted")
+
+
 class GPR(Model):
     """A Matérn kernel on descriptors times a min-max kernel on each fingerprint.
 
     GPflow learns the parameters in `steps` subsets of up to `batch_size` rows; the prediction is
     then exact on all rows. With `noise_by_source`, each training source has its own noise. With
     `robust`, a second solve weighs down the rows that the others contradict.
+
+    In a pooled training set each source has its own noise, and the kernel one more factor, which
+    lets it differ by an offset and by a function of the molecule. A prediction is then that of a
+    trusted measurement.
     """
 
     gives_std = True
@@ -58,26 +71,49 @@ class GPR(Model):
 
         self.__dict__.pop("posterior_", None)  # or a second fit would hold two factors
         self.encoder_ = Encoder(X)
-        points = self.encoder_(X)
-        self.centre_, self.scale_ = float(np.mean(y)), float(np.std(y)) or 1.0
+        pooled = _pooled_sources(X.rows)
+        by_source = self.noise_by_source and "source" in X.rows
+        plain = X.rows["source"] if by_source else np.full(len(X), "all")
+        sources, names = pd.factorize(plain if pooled is None else pooled, use_na_sentinel=False)
+        aimed_at = np.full(len(X), True) if pooled is None else X.rows["trusted"].to_numpy(bool)
+        # As fingerprints, two rows of this are similar only if they are the same.
+        self.flags_ = None if pooled is None else np.eye(len(names), dtype=np.uint16)
+        self.aim_ = int(sources[aimed_at.argmax()])
+        points = self._points(X, sources)
+        self.centre_, self.scale_ = float(np.mean(y[aimed_at])), float(np.std(y)) or 1.0
         scaled = (np.asarray(y, dtype=float) - self.centre_) / self.scale_
         if not np.isfinite(scaled).all():
             raise Diverged("The Gaussian process was given labels that are not finite")
-        by_source = self.noise_by_source and "source" in X.rows
-        sources, names = pd.factorize(
-            X.rows["source"] if by_source else np.full(len(X), "all"), use_na_sentinel=False
-        )
+        # Half of each subset is trusted, however few such rows there are.
+        shares = 1 / np.bincount(aimed_at)[aimed_at.astype(int)]
+        chances = None if pooled is None else shares / shares.sum()
         kernel, noise = learn(
-            points, scaled, sources, self.steps, self.batch_size, self.random_state
+            points, scaled, sources, self.steps, self.batch_size, self.random_state, chances
         )
-        self.noise_ = float(noise[sources].mean())
-        self._condition_and_calibrate(kernel, points, scaled, noise[sources])
+        self.noise_ = float(noise[sources[aimed_at]].mean())
+        self._condition_and_calibrate(kernel, points, scaled, noise[sources], aimed_at)
         noise_sd = (self.scale_ * np.sqrt(noise)).tolist()
         self.notes_ = {
             "noise_sd": dict(zip(map(str, names), noise_sd, strict=True)),
             "std_factor": self.std_factor_,
         }
+        if pooled is not None:
+            some = X[self._shuffled(len(X))[:_ROWS_FOR_OFFSETS]]
+            self.notes_["offset"] = {name: self._offset(some, n) for n, name in enumerate(names)}
         return self
+
+    def _points(self, X: Features, sources: Array | int) -> Points:
+        points = self.encoder_(X)
+        if self.flags_ is None:
+            return points
+        return Points((*points.parts, self.flags_[np.broadcast_to(sources, len(X))]))
+
+    def _offset(self, X: Features, source: int) -> float:
+        """How much higher this source would measure these molecules than the trusted one."""
+        own, trusted = (
+            self.posterior_.predict(self._points(X, each), False)[0] for each in (source, self.aim_)
+        )
+        return float(self.scale_ * np.mean(own - trusted))
 
     def _condition(self, kernel: Kernel, points: Points, y: Array, noise: Array) -> Posterior:
         return Exact(kernel, points, y, noise)
@@ -86,13 +122,15 @@ class GPR(Model):
         return np.random.default_rng(self.random_state).permutation(n_rows)
 
     def _condition_and_calibrate(
-        self, kernel: Kernel, points: Points, y: Array, noise: Array
+        self, kernel: Kernel, points: Points, y: Array, noise: Array, aimed_at: Array
     ) -> None:
         self.posterior_ = self._condition(kernel, points, y, noise)
-        rows = np.arange(len(y)) if self.robust else self._shuffled(len(y))[:_MOST_TO_CALIBRATE]
+        shuffled = self._shuffled(len(y))
+        some = shuffled[aimed_at[shuffled]][:_MOST_TO_CALIBRATE]
+        rows = np.arange(len(y)) if self.robust else some
         mean, variance = self.posterior_.leave_one_out(rows)
         errors = np.abs(y[rows] - mean)
-        self.std_factor_ = _std_factor(errors / np.sqrt(variance + self.noise_))
+        self.std_factor_ = _std_factor((errors / np.sqrt(variance + self.noise_))[aimed_at[rows]])
         if self.robust:
             # Kept, because after reweighting a row's label has shaped its neighbours' weights.
             self.left_out_ = mean
@@ -102,7 +140,7 @@ class GPR(Model):
             self.posterior_ = self._condition(kernel, points, y, noise * (1 + 2 * surprise) / 3)
 
     def predict(self, X: Features, return_std: bool = False) -> Any:
-        mean, variance = self.posterior_.predict(self.encoder_(X), return_std)
+        mean, variance = self.posterior_.predict(self._points(X, self.aim_), return_std)
         mean = self.centre_ + self.scale_ * mean
         if not return_std:
             return mean

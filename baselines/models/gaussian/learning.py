@@ -70,10 +70,17 @@ def _scatter(parameter: Any, spread: float) -> Any:
 
 
 def learn(
-    points: Points, y: Array, sources: Array, steps: int, batch_size: int, seed: int
+    points: Points,
+    y: Array,
+    sources: Array,
+    steps: int,
+    batch_size: int,
+    seed: int,
+    chances: Array | None = None,
 ) -> tuple[Kernel, Array]:
     """The kernel and each source's noise variance, by Adam on the marginal likelihood of subsets.
 
+    Rows are drawn into a subset by their `chances`, which are equal by default.
     It runs eagerly: TensorFlow never frees all of a traced graph, so memory would grow by the fit.
     """
     with gpflow.config.as_context(gpflow.config.Config(positive_bijector="exp")):
@@ -90,7 +97,7 @@ def learn(
     optimizer = keras.optimizers.legacy.Adam(schedule, beta_1=0.8, beta_2=0.95)
     rng = np.random.default_rng(seed)
     for _ in range(steps):
-        batch = rng.choice(len(y), min(batch_size, len(y)), replace=False)
+        batch = rng.choice(len(y), min(batch_size, len(y)), replace=False, p=chances)
         inputs = np.column_stack([*points[batch].parts, sources[batch]]).astype(float, copy=False)
         model.data = tf.constant(inputs), tf.constant(y[batch, None])
         with check_shapes.disable_check_shapes(), tf.GradientTape() as tape:

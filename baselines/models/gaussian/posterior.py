@@ -20,6 +20,7 @@ class Posterior(ABC):
     """Means need only `weights`. Variances need the factors, which a pickle leaves out."""
 
     weights: Array
+    holds_training_rows = True  # `bench export` says so
 
     def __init__(
         self, kernel: Kernel, points: Points, y: Array, noise: Array, basis: Points

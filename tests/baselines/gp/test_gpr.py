@@ -115,6 +115,20 @@ def test_finds_the_noisy_source(synthetic):
     assert noise["sloppy"] > 2 * noise["careful"]
 
 
+@pytest.mark.parametrize("kind", [GPR, SparseGPR])
+def test_a_pooled_set_gives_each_source_its_own_offset_and_noise(synthetic, kind):
+    X, y, truth = synthetic(700)
+    pool = np.where(np.arange(700) < 40, "mine", "public")
+    y[40:] += 2 + np.random.default_rng(1).normal(0, 0.6, 660)
+    pooled = Features(X.rows.assign(pool=pool, source=pool, trusted=pool == "mine"), X.blocks)
+    model = kind(steps=30, batch_size=100).fit(pooled[:400], y[:400])
+    alone = kind(steps=30).fit(X[:40], y[:40])
+    errors = [np.abs(each.predict(X[400:]) - truth[400:]).mean() for each in (model, alone)]
+    assert errors[0] < 0.8 * errors[1]
+    assert model.notes_["offset"] == pytest.approx({"trusted": 0, "public": 2}, abs=0.3)
+    assert model.notes_["noise_sd"]["public"] > 1.5 * model.notes_["noise_sd"]["trusted"]
+
+
 def test_robust_fit_resists_wrong_labels_and_leaves_out_honestly(synthetic):
     X, y, truth = synthetic(500)
     y[:300:30] += 8
