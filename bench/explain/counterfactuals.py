@@ -33,9 +33,9 @@ class Search:
 
 
 def _predict(run: FittedRun, smiles: list[str]) -> tuple[pd.Series, dict[str, str]]:
-    X, failures = run.featurize(as_new_molecules(smiles), keep=False)
-    values = workers.call(run.predict, X)["prediction"].to_numpy() if len(X) else []
-    return pd.Series(values, X.rows["smiles"], float), failures
+    rows = as_new_molecules(smiles)
+    answers = run.model.values(rows).set_axis(rows["smiles"])
+    return answers["prediction"].dropna(), answers["reason"][answers["reason"] != ""].to_dict()
 
 
 def _close_mutants(job: tuple[str, int, int]) -> pd.DataFrame:

@@ -15,11 +15,11 @@ from bench.analysis.ward import clustered
 from bench.chem.parse import parse_smiles
 from bench.explain.examples import as_new_molecules
 from bench.features import Array, Features
+from bench.prediction.fitted import Fitted
 from bench.reports.drawing import Drawing
 from bench.reports.report import COLOURS, Report, legend_above
 from bench.runs.restore import FittedRun
 from bench.runs.training import examples
-from bench.runtime import workers
 
 _EMBEDDED = 3000
 
@@ -30,25 +30,25 @@ def grad_cam(activations: Array, gradients: Array) -> Array:
     return np.asarray(weights / (np.linalg.norm(weights) or 1))
 
 
-def _offers(run: FittedRun, method: str) -> bool:
-    return hasattr(run.model(), method)
+def _offers(fitted: Fitted, method: str) -> bool:
+    return hasattr(fitted.estimator, method)
 
 
-def _ask(run: FittedRun, method: str, X: Features) -> Any:
-    return getattr(run.model(), method)(X)
+def _call(fitted: Fitted, method: str, X: Features) -> Any:
+    return getattr(fitted.estimator, method)(X)
 
 
 def add_atom_maps(report: Report, run: FittedRun, smiles: list[str]) -> None:
     report.section("Atom maps")
-    if not workers.call(_offers, run, "atom_gradients"):
+    if not run.model.ask(_offers, "atom_gradients"):
         return report.not_applicable("Grad-CAM needs a graph convolution model")
-    X, failures = run.featurize(as_new_molecules(smiles), keep=False)
+    X, failures = run.model.featurize(as_new_molecules(smiles))
     if failures:
         report.text(f"Left out, for want of features: {examples(failures)}.")
     if not len(X):
         return
-    predictions = workers.call(run.predict, X)["prediction"]
-    layers = workers.call(_ask, run, "atom_gradients", X)
+    predictions = run.model.ask(Fitted.predict, X)["prediction"]
+    layers = run.model.ask(_call, "atom_gradients", X)
     drawings, atoms = [], []
     for text, prediction, layer in zip(X.rows["smiles"], predictions, layers, strict=True):
         weights = grad_cam(*layer)
@@ -70,14 +70,14 @@ def add_atom_maps(report: Report, run: FittedRun, smiles: list[str]) -> None:
 
 def add_embedding(report: Report, run: FittedRun, seed: int) -> None:
     report.section("Embedding")
-    if not workers.call(_offers, run, "embed"):
+    if not run.model.ask(_offers, "embed"):
         return report.not_applicable("this model offers no learned embedding")
     X, _ = run.training_data()
     if len(X) < 3:
         return report.not_applicable("two principal components need three molecules")
     rows = clustered(run.fit.train.rows, seed)
     rows = sample(rows[rows.index.isin(X.rows.index)], _EMBEDDED, seed)
-    vectors = workers.call(_ask, run, "embed", X[X.rows.index.get_indexer(rows.index)])
+    vectors = run.model.ask(_call, "embed", X[X.rows.index.get_indexer(rows.index)])
     pca = PCA(2, random_state=seed)
     x, y = pca.fit_transform(vectors).T
     variance = pca.explained_variance_ratio_.tolist()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from bench.chem.identity import loose_keys
+from bench.chem.identity import compound_groups
 from bench.errors import InputError
 from bench.explain.shuffling import Target, shuffled_predictions
 from bench.features import Array
@@ -41,7 +41,7 @@ class HeldOut:
 def hold_out(run: FittedRun, targets: Sequence[Target], seed: int) -> HeldOut | None:
     """None where the training rows are too few to divide."""
     X, y = run.training_data()
-    compounds, distinct = pd.factorize(loose_keys(X.rows["smiles"]))
+    compounds, distinct = pd.factorize(compound_groups(X.rows["smiles"]))
     if len(distinct) < FEWEST_COMPOUNDS:
         return None
     rng = np.random.default_rng(seed)

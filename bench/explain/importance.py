@@ -17,7 +17,7 @@ _DRAWN = 15
 
 
 def gini_importance(run: FittedRun) -> pd.DataFrame | None:
-    model, columns = run.model(), run.training_data()[0].columns
+    model, columns = run.model.fitted().estimator, run.training_data()[0].columns
     # A plain scikit-learn estimator lies inside the harness's adapter.
     owners = (model, getattr(model, "estimator", model))
     found = [each.feature_importances_ for each in owners if hasattr(each, "feature_importances_")]

@@ -52,7 +52,7 @@ def choose_targets(run: FittedRun, seed: int) -> list[Target]:
     if len(columns) > MOST_COLUMNS:
         table = np.nan_to_num(X.matrix())
         columns = [columns[place] for place in np.flatnonzero((table != table[0]).any(axis=0))]
-        model = run.model()
+        model = run.model.fitted().estimator
         plain = estimators.finite(model.predict(X), X)
         moves = [np.mean((p - plain) ** 2) for p in shuffled_predictions(model, X, columns, seed)]
         columns = [columns[place] for place in np.argsort(moves)[::-1][:MOST_COLUMNS]]

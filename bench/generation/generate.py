@@ -125,9 +125,7 @@ def _judge(benchmark: Benchmark, results: Path) -> FittedRun:
 
 
 def _judged(judge: FittedRun, rows: pd.DataFrame) -> "pd.Series[float]":
-    if rows.empty:
-        return pd.Series(dtype=float)
-    features, failures = judge.featurize(rows, keep=False)
-    if failures:
-        log.warning("The judge has no features for %d of the samples", len(failures))
-    return workers.call(judge.predict, features)["prediction"]
+    values = judge.model.values(rows)["prediction"]
+    if values.isna().any():
+        log.warning("The judge has no value for %d of the samples", values.isna().sum())
+    return values

@@ -1,1 +1,1 @@
-"""Predicting new molecules with a finished run."""
+"""The saved model: predicting, explaining, calibrating, and the `.qspr` file."""

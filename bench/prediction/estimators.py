@@ -1,7 +1,8 @@
-"""Making and asking a model. Only workers import this."""
+"""Making, fitting and asking an estimator."""
 
 import random
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,20 @@ from bench.contracts import Diverged, Model
 from bench.errors import BenchError, InputError
 from bench.features import Array, Features
 from bench.prediction.adapters import Tabular, Transforming
-from bench.runs.plan import Plan
 from bench.runtime import workers
+
+
+class Plan(Protocol):
+    """What decides an unfitted model."""
+
+    @property
+    def model(self) -> catalog.Config: ...
+
+    @property
+    def transformers(self) -> catalog.Config: ...
+
+    @property
+    def seed(self) -> int: ...
 
 
 def _harness_parameters(estimator: Any, plan: Plan) -> dict[str, int]:
@@ -63,10 +76,15 @@ def finite(values: Any, X: Features) -> Array:
     return numbers
 
 
+def rounded(values: Iterable[float]) -> list[float]:
+    """As a record stores them."""
+    return [float(f"{value:.9g}") for value in values]
+
+
 def predict(model: Any, X: Features, *, with_std: bool = True) -> pd.DataFrame:
-    """`prediction` and any `std`, by id, rounded as a record stores them."""
+    """`prediction` and any `std`, by id."""
     X = X.without_labels()
     both = with_std and model.gives_std
     columns = model.predict(X, return_std=True) if both else [model.predict(X)]
-    rounded = ([float(f"{value:.9g}") for value in finite(column, X)] for column in columns)
-    return pd.DataFrame(dict(zip(("prediction", "std"), rounded, strict=False)), X.rows.index)
+    values = (rounded(finite(column, X)) for column in columns)
+    return pd.DataFrame(dict(zip(("prediction", "std"), values, strict=False)), X.rows.index)

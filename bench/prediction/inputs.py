@@ -1,49 +1,61 @@
-"""A user's rows as featurizers expect them: under unique ids, with what the task supplies."""
+"""A user's molecules as featurizers expect them: under unique ids, with what the task supplies."""
 
 import logging
+from collections.abc import Iterable
+from typing import Any
 
 import pandas as pd
 
-from bench.data.reading import Table
-from bench.data.units import ZERO_CELSIUS
-from bench.dataset import Benchmark
+from bench.data.reading import Table, read_table
+from bench.data.units import Temperature, find_unit
+from bench.prediction.domain import Domain, structure_hash
 
 log = logging.getLogger(__name__)
-_MELTING_POINT = "melting_point"
-_MELTING_POINT_COLUMNS = {"melting_point_K": 0.0, "melting_point_C": ZERO_CELSIUS}
+Smiles = str | Iterable[Any] | pd.Series | pd.DataFrame
 
 
-def molecules_of(table: Table, benchmark: Benchmark) -> pd.DataFrame:
-    """`Table.molecules`, with any `melting_point` (K) that the task would supply."""
-    molecules = table.molecules()
-    if _MELTING_POINT not in benchmark.test.inputs:
-        return molecules
-    for name, offset in _MELTING_POINT_COLUMNS.items():
-        if column := table.find(name):
-            return molecules.assign(melting_point=table.numbers(column) + offset)
-    if table.find(_MELTING_POINT):
-        names = " or ".join(_MELTING_POINT_COLUMNS)
-        log.warning("A model can use the melting points only under the name %s.", names)
-    return molecules
+def table_of(smiles: Smiles) -> tuple[Table, pd.Index]:
+    """One SMILES, several, or a DataFrame with a column of them; and the index of the answer."""
+    if isinstance(smiles, pd.Series):
+        smiles = smiles.to_frame("smiles")
+    elif isinstance(smiles, dict):
+        smiles = pd.Series(smiles, dtype=object).to_frame("smiles")
+    elif not isinstance(smiles, pd.DataFrame):
+        several = isinstance(smiles, Iterable) and not isinstance(smiles, str | bytes)
+        smiles = pd.DataFrame({"smiles": list(smiles) if several else [smiles]}, dtype=object)
+    return read_table(smiles), smiles.index
 
 
-def as_inputs(molecules: pd.DataFrame, benchmark: Benchmark) -> pd.DataFrame:
-    """The rows in the form of `Dataset.inputs`, in the same order.
+def _supplied(table: Table, name: str, stored: str) -> "pd.Series[float] | None":
+    """The column NAME_UNIT, in the stored unit. A temperature may be in any of its units."""
+    if column := table.find(f"{name}_{stored}" if stored else name):
+        return table.numbers(column)
+    for symbol in "KCF":
+        unit = find_unit(symbol)
+        assert isinstance(unit, Temperature)
+        if unit.stored == stored and (column := table.find(f"{name}_{symbol}")):
+            return table.numbers(column) * unit.scale + unit.offset
+    if table.find(name):
+        log.warning("The column %s is used only with its unit: name it %s_%s.", name, name, stored)
+    return None
+
+
+def inputs_of(table: Table, supplies: dict[str, str], domain: Domain) -> pd.DataFrame:
+    """The table's rows in the form of `Dataset.inputs`, in the same order.
 
     A molecule that the task knows gets the inputs that it had in the run. Features can be looked
     up by id, so an id is passed on only if it cannot stand for another molecule.
     """
-    known = pd.concat([benchmark.test.inputs, benchmark.train.inputs])
-    smiles, ids = molecules["smiles"], molecules["id"]
-    by_smiles = known.drop_duplicates("smiles").set_index("smiles")
-    inputs = by_smiles.reindex(smiles).reset_index().set_axis(molecules.index)
-    if _MELTING_POINT in molecules:
-        given = molecules[_MELTING_POINT]
-        inputs[_MELTING_POINT] = given.fillna(inputs.get(_MELTING_POINT, given))
-    if "trusted" in inputs:
-        inputs["trusted"] = inputs["trusted"].eq(True)
-    known_as = ids.map(known.loc[~known.index.duplicated(), "smiles"])
-    unsafe = (ids == "") | ids.duplicated() | (known_as.notna() & (known_as != smiles))
+    molecules = table.molecules()
+    inputs, ids = molecules[["smiles"]], molecules["id"]
+    unsafe = (ids == "") | ids.duplicated() | (not table.has_ids)
+    if domain.structures or domain.supplied:
+        hashes, known_as = inputs["smiles"].map(structure_hash), ids.map(domain.structures)
+        unsafe |= known_as.notna() & (known_as != hashes)
+    for name, unit in supplies.items():
+        known = hashes.map(domain.supplied[name]) if name in domain.supplied else float("nan")
+        given = _supplied(table, name, unit)
+        inputs[name] = known if given is None else given.fillna(known)
     # No id of a user's starts with a space.
     stand_ins = [f" row {row}" for row in molecules.index]
     return inputs.set_axis(pd.Index(ids.mask(unsafe, stand_ins), name="id"))

@@ -23,7 +23,7 @@ from bench import catalog, records
 from bench.featurizing import describe
 from bench.runs import protocols
 from bench.runs.jobs import run
-from bench.runs.restore import restore
+from bench.runs.restore import benchmark_of, restore
 from bench.runtime import workers
 
 pytestmark = pytest.mark.public_data
@@ -74,7 +74,7 @@ def test_nested_forest_search_against_gridsearchcv(compare, tmp_path, no_cached_
 def test_overhead_of_a_forest_run_in_a_sweep(compare, benchmark, tmp_path, no_cached_fits):
     warm = warmed("d2999", tmp_path)
     X, y = warm.training_data()
-    test = warm.featurize(warm.benchmark.test.inputs)[0].matrix()
+    test = warm.model.featurize(benchmark_of(warm).test.inputs)[0].matrix()
     ours, theirs = compare(
         lambda: run(["train=d2999", f"results={tmp_path}"]),
         lambda: plain_forest(-1).fit(X.matrix(), y).predict(test),

@@ -1,6 +1,8 @@
 """What every model in conf/model must do, on a small made-up task."""
 
 import pickle
+import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +10,11 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
+import bench
 from bench import catalog, featurizing
 from bench.prediction import estimators
+from bench.prediction.domain import Domain
+from bench.prediction.model import SavedModel
 from bench.runs import space
 from bench.runs.recipe import Recipe
 from bench.runs.training import Training
@@ -34,7 +39,7 @@ MODELS = [
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_model_conforms(name, monkeypatch):
+def test_model_conforms(name, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(TOY)
     config = catalog.compose(["task=toy", f"model={name}"], TOY)
     if "max_held_out" in config.model:
@@ -69,3 +74,26 @@ def test_model_conforms(name, monkeypatch):
     searched = recipe.config["model"].get("space", {})
     space.check_space(searched, "tpe")
     assert set(searched) <= set(model.get_params())
+
+    check_saved(model, fit, benchmark.task, rows["smiles"], predictions["prediction"], tmp_path)
+
+
+def check_saved(estimator, fit, task, smiles, expected, folder):
+    """The file has no pickle or training structure, and predicts and explains without trust."""
+    training = fit.train.rows["smiles"]
+    task = task.model_copy(update={"supplies": {"melting_point": "K"}})
+    model = SavedModel.of(
+        estimator, name="any", task=task, featurizers=fit.featurizers, training=training
+    )
+    molecules = pd.DataFrame({"smiles": smiles, "melting_point_K": 300.0})
+    X, _ = model.featurize(fit.train.inputs.assign(melting_point=300.0))
+    path = replace(model, domain=Domain.of(training, X, None)).save(folder / "model.qspr")
+    with zipfile.ZipFile(path) as archive:
+        assert not [name for name in archive.namelist() if name.endswith(".pickle")]
+        content = b"".join(map(archive.read, archive.namelist()))
+    assert not [text for text in training if text.encode() in content]
+    loaded = bench.load_model(path)
+    assert len(loaded.about.known) == 3
+    np.testing.assert_allclose(loaded.predict(molecules)["prediction"], expected, atol=1e-6)
+    sums = loaded.explain(molecules[:2])["contribution"].groupby(level=0, sort=False).sum()
+    np.testing.assert_allclose(sums, expected[:2], atol=1e-4)

@@ -57,8 +57,7 @@ def test_counterfactuals_move_the_prediction(folder, results, forest):
     found = pd.read_csv(folder / "counterfactuals.csv")
     own = found[found["original"] == EXAMPLE]
     rows = pd.DataFrame({"smiles": [EXAMPLE, *own["smiles"]]}).rename(index=str)
-    fitted = restore(forest, results)
-    original, *mutants = workers.call(fitted.predict, fitted.featurize(rows)[0])["prediction"]
+    original, *mutants = restore(forest, results).model.values(rows)["prediction"]
     changes = np.array(mutants) - original
     assert changes == pytest.approx(own["change"].to_numpy())
     assert np.abs(changes).min() >= SHIFT

@@ -7,8 +7,7 @@ from sklearn.decomposition import PCA
 
 from bench.explain.graphs import add_atom_maps, add_embedding, grad_cam
 from bench.reports.report import Report
-from bench.runs.restore import restore
-from bench.runtime import workers
+from bench.runs.restore import benchmark_of, restore
 
 needs_deep = pytest.mark.skipif(not find_spec("deepchem"), reason="needs the deep extra")
 
@@ -41,7 +40,7 @@ def report(tmp_path):
 
 @needs_deep
 def test_grad_cam_finds_the_atoms_that_make_the_target(fitted, report):
-    unseen = [s for s in fitted.benchmark.test.rows["smiles"] if "Cl" in s and "O" in s]
+    unseen = [s for s in benchmark_of(fitted).test.rows["smiles"] if "Cl" in s and "O" in s]
     add_atom_maps(report, fitted, unseen)
     atoms = pd.read_csv(report.write().with_name("atom-maps.csv"))
     by_element = atoms.groupby("element")["weight"].mean().sort_values()
@@ -60,7 +59,7 @@ def test_each_point_of_the_embedding_is_its_molecules(fitted, report):
     points = pd.read_csv(report.write().with_name("embedding.csv"), dtype={"id": str})
     X, y = fitted.training_data()
     points = points.set_index("id").loc[X.rows.index]
-    expected = PCA(2).fit_transform(workers.call(lambda: fitted.model().embed(X)))
+    expected = PCA(2).fit_transform(fitted.model.ask(lambda parts: parts.estimator.embed(X)))
     assert points[["pca_1", "pca_2"]].to_numpy() == pytest.approx(expected, abs=1e-2)
     assert list(points["value"]) == list(y)
     assert points["cluster"].nunique() == 7

@@ -68,7 +68,7 @@ def test_repeated_cv_holds_each_row_out_five_times_on_splits_that_models_share(t
 @pytest.mark.parametrize("by", ["scaffold", "butina"])
 def test_cluster_out_holds_out_whole_groups(toy, by):
     record = toy.record("protocol=cluster_out", f"protocol.by={by}")
-    smiles = restore(record.run_id, toy.results).benchmark.train.rows["smiles"]
+    smiles = restore(record.run_id, toy.results).fit.train.rows["smiles"]
     folds = toy.predictions(record, records.VALIDATION)["resample"][smiles.index]
     labels = (scaffolds if by == "scaffold" else butina_labels)(smiles.tolist())
     assert folds.nunique() == 5
