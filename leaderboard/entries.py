@@ -2,22 +2,24 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from bench.dataset import DataRef, TaskInfo
 from bench.errors import InputError
 from bench.records import RECORD, read_record, record_folders
+from bench.records.attempts import read_attempts
 from bench.records.schema import Record, Run
 from bench.runtime.cache import digest
 
 log = logging.getLogger(__name__)
 REFERENCE = Path(__file__).parent / "reference"
 DEFAULT_RESULTS = Path("results")
-SETTING_GROUPS = ("model", "featurizer", "search", "protocol")
+METHOD_GROUPS = ("model", "featurizer", "search")
+_NO_PART_OF_A_METHOD = ("protocol", "task")
 
 T = TypeVar("T")
 Key = TypeVar("Key", bound=Hashable)
@@ -30,14 +32,19 @@ def grouped(items: Iterable[T], key: Callable[[T], Key]) -> dict[Key, list[T]]:
     return dict(groups)
 
 
-def _settings(run: Run) -> str:
-    return digest([run.config.get(group) for group in SETTING_GROUPS])
+def _without_prose(config: Any) -> Any:
+    if not isinstance(config, dict):
+        return config
+    return {key: _without_prose(value) for key, value in config.items() if key != "about"}
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
     record: Record
     folder: Path
+    attempted: str = ""  # when a command last gave this record, whether it made it or found it
+    also_local: bool = False  # a reference record that the user's folder holds too
+    stored_task: TaskInfo | None = None  # where the scores have been converted to another unit
 
     @classmethod
     def read(cls, folder: Path) -> "Entry":
@@ -71,33 +78,115 @@ class Entry:
         return self.record.train or (declared.split if declared else None)
 
     @property
+    def train_name(self) -> str:
+        return self.record.train.name if self.record.train else ""
+
+    @property
     def train_label(self) -> str:
         return self.record.train.label if self.record.train else ""
 
     @property
+    def held_out(self) -> float:
+        """The share of the training rows that each of a validated run's resamples holds out."""
+        assert self.run.validation and self.record.train
+        protocol = self.run.config.get("protocol") or {}
+        if share := protocol.get("held_out") or 1 / protocol.get("folds", float("inf")):
+            return float(share)
+        sizes = [resample.scores.n for resample in self.run.validation.resamples]
+        return sum(sizes) / len(sizes) / self.record.train.n
+
+    @cached_property
+    def method(self) -> str:
+        """The key of board, gate and ranking: model, featurizer, departures from the YAMLs."""
+        record = self.record
+        if record.run is None:
+            return record.name
+        name = " / ".join(dict.fromkeys(filter(None, (record.model, record.featurizer))))
+        settings = [
+            f"{key}={value}"
+            for key, value in sorted(record.run.settings.items())
+            if key.partition(".")[0] not in _NO_PART_OF_A_METHOD
+        ]
+        return f"{name} ({', '.join(settings)})" if settings else name
+
+    @property
     def recipe(self) -> Hashable:
-        """Equal for runs that differ only in seed, code or library versions."""
-        run, train = self.record.run, self.record.train
-        return (run.pairing_key, train and train.hash, _settings(run)) if run else self.id
+        """Equal for the runs of one method on one training set."""
+        return (self.method, self.train_name) if self.record.run else self.id
+
+    @property
+    def last_given(self) -> str:
+        return max(self.record.created, self.attempted)
+
+    @cached_property
+    def definition(self) -> str:
+        """A hash of what the method's name stood for: the settings in its YAML files."""
+        return digest([_without_prose(self.run.config.get(group)) for group in METHOD_GROUPS])
+
+    @property
+    def made_from(self) -> Hashable:
+        return self.definition, self.record.train and self.record.train.hash
+
+    @property
+    def made_by(self) -> Hashable:
+        """Equal for runs of a method that differ in the seed or the protocol alone."""
+        return self.made_from, self.run.code_hash, tuple(sorted(self.run.versions.items()))
+
+    @property
+    def uses_outside_data(self) -> bool:
+        return bool(self.record.run and self.record.run.outside_data)
+
+    @property
+    def seen_by_weights(self) -> set[str]:
+        outside = self.record.run.outside_data if self.record.run else []
+        return {test_id for weights in outside for test_id in weights.overlap_ids}
+
+    @cached_property
+    def why_unranked(self) -> str | None:
+        if self.record.declaration and self.record.declaration.copies_labels:
+            return "it copies the labels"
+        if seen := len(self.seen_by_weights):
+            return f"its weights saw {seen:,} of the {self.record.test.n:,} test molecules"
+        return None
 
     @property
     def unranked(self) -> bool:
-        return bool(self.record.declaration and self.record.declaration.copies_labels)
+        return self.why_unranked is not None
 
-    @property
+    @cached_property
     def is_reference(self) -> bool:
         return self.folder.parent == REFERENCE
 
+    @property
+    def is_local(self) -> bool:
+        return self.also_local or not self.is_reference
+
+
+def latest_of(entries: Iterable[Entry]) -> Entry:
+    return max(entries, key=lambda entry: entry.last_given)
+
 
 def newest_code(runs: Sequence[Entry]) -> list[Entry]:
-    """The runs with the code, versions and settings of the latest, lowest seed first."""
+    """The runs made like the latest, by lowest seed and then by fullest protocol."""
+    made_by = latest_of(runs).made_by
+    current = (entry for entry in runs if entry.made_by == made_by)
+    newest_first = sorted(current, key=lambda entry: entry.last_given, reverse=True)
+    return sorted(newest_first, key=lambda e: (e.run.seed, -len(e.validation_errors)))
 
-    def made_by(run: Run) -> tuple[object, ...]:
-        return run.code_hash, run.versions, _settings(run)
 
-    latest = made_by(max(runs, key=lambda entry: entry.record.created).run)
-    current = [entry for entry in runs if made_by(entry.run) == latest]
-    return sorted(current, key=lambda entry: (entry.run.seed, entry.id))
+def _standing(runs: Sequence[Entry]) -> Iterator[Entry]:
+    """Those of one folder's runs of a recipe that no later run has replaced."""
+    made_from = latest_of(runs).made_from
+    same = [entry for entry in runs if entry.made_from == made_from]
+    for command in grouped(same, lambda entry: entry.run.pairing_key).values():
+        yield from map(latest_of, grouped(newest_code(command), lambda e: e.run.seed).values())
+
+
+def _outcome(entry: Entry) -> Hashable:
+    """Equal for runs that gave the same predictions, whatever they were called or made with."""
+    record = entry.record
+    scores = f"{record.scores.rmse:.6g} {record.scores.mae:.6g}"
+    return record.model, record.featurizer, record.train and record.train.hash, scores
 
 
 def by_score(entries: Iterable[Entry]) -> list[Entry]:
@@ -112,7 +201,7 @@ class Board:
 
     @cached_property
     def latest(self) -> Entry:
-        return max(self.entries, key=lambda entry: entry.record.created)
+        return latest_of(self.entries)
 
     @property
     def task(self) -> TaskInfo:
@@ -135,11 +224,43 @@ class Board:
         return grouped(self.entries, lambda entry: entry.recipe)
 
     @cached_property
+    def superseded(self) -> set[Entry]:
+        """Runs whose command has since given another record. The reference is judged apart."""
+        found = set()
+        for runs in (runs for runs in self.recipes.values() if len(runs) > 1):
+            sides = [e for e in runs if e.is_local], [e for e in runs if e.is_reference]
+            found |= set(runs).difference(*(_standing(side) for side in sides if side))
+        return found
+
+    @cached_property
+    def twins(self) -> dict[Entry, Entry]:
+        """The user's runs that repeat a reference run, each with that run."""
+        runs = [e for e in self.entries if e.record.run and e not in self.superseded]
+        known = {(e.method, _outcome(e)): e for e in runs if e.is_reference}
+        alike = {outcome: entry for (_, outcome), entry in known.items()}
+        return {
+            entry: known.get((entry.method, _outcome(entry)), alike[_outcome(entry)])
+            for entry in runs
+            if not entry.is_reference and _outcome(entry) in alike
+        }
+
+    @cached_property
+    def current(self) -> list[Entry]:
+        """Every result once: each seed and protocol, and nothing that was superseded."""
+        copies = {
+            e for e, twin in self.twins.items() if twin.validation_errors or not e.validation_errors
+        }
+        return [e for e in self.entries if e not in self.superseded and e not in copies]
+
+    @cached_property
     def listed(self) -> list[Entry]:
-        """One entry for each recipe, by score. The score has no say in which one it is."""
-        return by_score(
-            newest_code(runs)[0] if len(runs) > 1 else runs[0] for runs in self.recipes.values()
-        )
+        """One entry for each method and training set, by score, which has no say in the choice.
+
+        Where the user's YAML is not the reference's and gives other scores, both are listed.
+        """
+        once = (entry for entry in self.current if entry not in self.twins)
+        groups = grouped(once, lambda e: (e.recipe, e.record.run and e.made_from)).values()
+        return by_score(newest_code(runs)[0] if len(runs) > 1 else runs[0] for runs in groups)
 
     @property
     def ranked(self) -> list[Entry]:
@@ -165,10 +286,24 @@ def folders_in(results: Path | None) -> list[Path]:
     return [results] if (results / RECORD).exists() else record_folders(results)
 
 
+def with_attempts(entries: Iterable[Entry], results: Path) -> list[Entry]:
+    """A run that was found and not made again is as new as the attempt that found it."""
+    dates = {attempt.run_id: attempt.created for attempt in read_attempts(results)}
+    return [replace(entry, attempted=dates.get(entry.id, "")) for entry in entries]
+
+
 def load_entries(results: Path | None = None, *, reference: bool = False) -> list[Entry]:
     """The user's records, and the reference records too if asked. Each id comes once."""
     if reference and results and not results.exists():
         log.warning("There is no results folder %s: showing the reference alone.", results)
         results = REFERENCE
-    folders = [*folders_in(results), *(record_folders(REFERENCE) if reference else [])]
-    return list({entry.id: entry for entry in map(Entry.read, folders)}.values())
+    if results and results.resolve() == REFERENCE.resolve():
+        return [Entry.read(folder) for folder in record_folders(REFERENCE)]
+    own = with_attempts(map(Entry.read, folders_in(results)), results or DEFAULT_RESULTS)
+    found = {entry.id: entry for entry in own}
+    for entry in map(Entry.read, record_folders(REFERENCE) if reference else []):
+        local = found.get(entry.id)
+        found[entry.id] = (
+            replace(entry, attempted=local.last_given, also_local=True) if local else entry
+        )
+    return list(found.values())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from textwrap import indent
 from typing import Any
 
 from tabulate import tabulate
@@ -21,6 +22,12 @@ def markdown_text(text: Any) -> str:
 def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     cells = [[markdown_text(cell) for cell in row] for row in [headers, *rows]]
     return tabulate(cells[1:], cells[0], "github", disable_numparse=True)
+
+
+def verbatim_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    """As a block of code, which needs no escapes, so that a SMILES can be copied from it."""
+    cells = [[one_line(cell) for cell in row] for row in rows]
+    return indent(tabulate(cells, headers, "plain", disable_numparse=True), "    ")
 
 
 def latex_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

@@ -1,10 +1,12 @@
 """Renew all that is derived from the reference records: `python -m bench.leaderboard.refresh`."""
 
 import logging
+import math
 import sys
 from pathlib import Path
 
 from bench.errors import BenchError
+from bench.records import RECORD
 from bench.runtime.logs import log_to_stderr
 from bench.runtime.storage import whole_file
 
@@ -12,15 +14,36 @@ from .entries import REFERENCE, boards_of, load_entries
 from .evidence import Evidence
 from .papers.challenge import write_challenge_records
 from .papers.reproduction import reproduction_page
+from .ranking.methods import by_score_alone, compute_certainties, properties
 from .ranking.stored import Stored, compute_ties, field_key, pair_key
+from .rescoring import rescored
 
 log = logging.getLogger("bench.leaderboard")
 PAGE = Path(__file__).parents[1] / "docs" / "reproduction.md"
 
 
+def renew_scores(reference: Path, evidence: Evidence) -> None:
+    """Score each record's predictions by its task as it is now. Its errors must not move."""
+    for entry in load_entries(reference):
+        record, task = entry.record, evidence.task(entry)
+        if record.kind == "challenge" or (
+            record.task == task and record.scores.interval_method == "studentized"
+        ):
+            continue
+        renewed = rescored(entry, evidence, task)
+        if not math.isclose(renewed.scores.rmse, record.scores.rmse, rel_tol=1e-7):
+            raise BenchError(f"The score of {entry.id} is not what its predictions give.")
+        with whole_file(entry.folder / RECORD) as draft:
+            draft.write_text(renewed.model_dump_json(indent=1) + "\n", encoding="utf-8")
+
+
 def store_comparisons(reference: Path, evidence: Evidence) -> None:
     earlier, stored = Stored.read(reference), Stored()
-    for board in boards_of(load_entries(reference)):
+    entries = load_entries(reference)
+    for name in properties(entries, evidence):
+        ranking = by_score_alone(entries, name, evidence)
+        stored.rankings[ranking.key] = compute_certainties(ranking, evidence)
+    for board in boards_of(entries):
         stored.ties[field_key(board)] = compute_ties(board, evidence)
         for entry in board.entries:
             if earlier.similarity_of(entry, evidence) is not None:
@@ -29,9 +52,10 @@ def store_comparisons(reference: Path, evidence: Evidence) -> None:
 
 
 def refresh() -> None:
-    """The challenge's records, the stored ties and similarities, and the reproduction page."""
+    """The records' scores, the stored comparisons, and the reproduction page."""
     evidence = Evidence()
     write_challenge_records(REFERENCE)
+    renew_scores(REFERENCE, evidence)
     store_comparisons(REFERENCE, evidence)
     page = reproduction_page(load_entries(REFERENCE), evidence)
     with whole_file(PAGE) as draft:

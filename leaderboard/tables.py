@@ -3,13 +3,14 @@
 import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import pandas as pd
 
 from bench.data.writing import csv_text
 from bench.records.schema import Record
-from bench.scoring import Scores
+from bench.scoring import EXACT, Scores
 
 from . import wording
 from .entries import Board, Entry, boards_of, grouped
@@ -29,19 +30,30 @@ def overlap_count(record: Record) -> int | None:
     return record.declaration.n_overlap if record.declaration else None
 
 
+def _side_scores(record: Record) -> dict[str, Scores]:
+    labels = {
+        name: subset.label for name, subset in ({"exact": EXACT} | record.task.subsets).items()
+    }
+    parts = {labels.get(name, name): scores for name, scores in record.subsets.items()}
+    parts |= {"Unseen molecules": record.unseen} if record.unseen else {}
+    return {label: scores for label, scores in parts.items() if scores.n < record.scores.n}
+
+
 def parts_of(record: Record) -> dict[str, Scores]:
     """The scores on the whole test set, on its subsets, and on what the entry has not seen."""
-    labels = {name: subset.label for name, subset in record.task.subsets.items()}
-    parts = {record.test.label: record.scores}
-    parts |= {labels.get(name, name): scores for name, scores in record.subsets.items()}
-    if record.declaration and record.declaration.unseen:
-        parts["Unseen molecules"] = record.declaration.unseen
-    return parts
+    return {record.test.label: record.scores} | _side_scores(record)
+
+
+def _validation(record: Record, metric: str) -> float | None:
+    """The mean over the resamples."""
+    validation = record.run and record.run.validation
+    return (
+        fmean(getattr(each.scores, metric) for each in validation.resamples) if validation else None
+    )
 
 
 def record_row(record: Record) -> Row:
     """A result with its numbers unrounded."""
-    declared = record.declaration
     return {
         "run_id": record.run_id,
         "name": record.name,
@@ -60,9 +72,33 @@ def record_row(record: Record) -> Row:
         "cpu_seconds": record.run and record.run.cpu_seconds,
         "post_hoc": record.task.post_hoc and record.kind != "challenge",
         "n_overlap": overlap_count(record),
-        "unseen": declared.unseen.model_dump() if declared and declared.unseen else {},
+        "unseen": record.unseen.model_dump() if record.unseen else {},
+        **{f"validation_{metric}": _validation(record, metric) for metric in ("rmse", "mae")},
         "caveats": record.caveats,
     }
+
+
+def _in_order(board: Board) -> list[Entry]:
+    """By score, with superseded runs last. A run of the user's stands for its reference twin."""
+    twins = set(board.twins.values())
+    shown = (entry for entry in board.entries if entry.also_local or entry not in twins)
+    return sorted(shown, key=lambda entry: entry in board.superseded)
+
+
+def entry_rows(entries: Sequence[Entry], figures: Sequence[Figure] = ()) -> list[Row]:
+    """Every entry, by test set and score, then the published figures."""
+    rows = [
+        record_row(entry.record)
+        | {
+            "method": entry.method,
+            "outside_data": entry.uses_outside_data,
+            "superseded": entry in board.superseded,
+            "ranked": not entry.unranked and entry not in board.superseded,
+        }
+        for board in boards_of(entries)
+        for entry in _in_order(board)
+    ]
+    return [*rows, *map(figure_row, figures)]
 
 
 def figure_row(figure: Figure) -> Row:
@@ -80,6 +116,7 @@ def _flat(row: Row) -> Row:
     flat = {key: value for key, value in row.items() if not isinstance(value, dict | list)}
     for metric, (low, high) in row.get("intervals", {}).items():
         flat |= {f"{metric}_low": low, f"{metric}_high": high}
+    flat |= row.get("tasks", {})
     return flat | {"caveats": "; ".join(row.get("caveats", []))}
 
 
@@ -90,30 +127,56 @@ def rows_text(rows: Sequence[Row], table_format: str) -> str:
     return csv_text(pd.DataFrame([_flat(row) for row in rows]).convert_dtypes())
 
 
+def _notes(entry: Entry, board: Board) -> list[str]:
+    record = entry.record
+    notes = ["superseded"] * (entry in board.superseded) + [
+        "outside data"
+    ] * entry.uses_outside_data
+    notes += [f"not ranked: {entry.why_unranked}"] * entry.unranked
+    notes += [f"seed {record.run.seed}"] if record.run and record.run.seed else []
+    if record.run and (seen := record.run.audit.n_overlap):
+        notes.append(f"trained on {wording.count(seen, 'test molecule')}")
+    return list(dict.fromkeys(notes + record.caveats))
+
+
 def _score_table(board: Board, entries: Sequence[Entry]) -> Table:
-    task = board.task
-    others = [metric for metric in _PRINTED if metric != task.metric]
-    headers = [
-        *("Entry", "Kind", wording.metric_name(task.metric, task), "95% interval"),
-        *(wording.metric_name(metric, task) for metric in others),
-        *("Id", "Notes"),
-    ]
+    task = digits = board.task
+    within = wording.metric_name("within", task)
+    if stored := board.latest.stored_task:  # the tolerance has kept its unit
+        within += f" {stored.unit}"
+        digits = task.model_copy(update={"tolerance": board.entries[0].error})
+    first = wording.metric_name(task.metric, task)
     rows = []
     for entry in entries:
         record, scores = entry.record, entry.record.scores
-        seed = [f"seed {record.run.seed}"] if record.run and record.run.seed else []
-        rows.append(
-            [
-                *(record.name, wording.kind_label(record), wording.number(entry.error, task)),
-                wording.interval(scores.intervals.get(task.metric), task),
-                *(wording.number(getattr(scores, metric), task, metric) for metric in others),
-                *(entry.id, "; ".join(seed + record.caveats)),
-            ]
-        )
-    if not any(row[-1] for row in rows):
-        headers, rows = headers[:-1], [row[:-1] for row in rows]
+        row = {"Entry": record.name, "Kind": wording.kind_label(record)}
+        if validated := _validation(record, task.metric):
+            row[f"Validation {first}"] = wording.number(validated, digits)
+        row[first] = wording.number(entry.error, digits)
+        row["95% interval"] = wording.interval(scores.intervals.get(task.metric), digits)
+        for label, part in _side_scores(record).items():
+            row[label] = wording.number(getattr(part, task.metric), digits)
+        for metric in (metric for metric in _PRINTED if metric not in (task.metric, "within")):
+            row[wording.metric_name(metric, task)] = wording.number(
+                getattr(scores, metric), digits, metric
+            )
+        share = scores.within if record.task.tolerance == task.tolerance else None
+        row[within] = wording.number(share, task, "within")
+        rows.append(row | {"Id": entry.id, "Notes": "; ".join(_notes(entry, board))})
+    headers = _merged_order(rows)
     size = wording.count(board.test.n, "molecule")
-    return f"{wording.board_title(board)} ({size}, {task.unit})", headers, rows
+    cells = [[row.get(header, wording.ABSENT) for header in headers] for row in rows]
+    return f"{wording.board_title(board)} ({size}, {task.unit})", headers, cells
+
+
+def _merged_order(rows: Sequence[Row]) -> list[str]:
+    """Every key of the rows, each after the one that it follows in its own row."""
+    order: list[str] = []
+    for keys in dict.fromkeys(map(tuple, rows)):
+        for before, key in zip((None, *keys), keys, strict=False):
+            if key not in order:
+                order.insert(order.index(before) + 1 if before else 0, key)
+    return order
 
 
 def _published_tables(figures: Sequence[Figure]) -> Iterator[Table]:
@@ -127,30 +190,35 @@ def _published_tables(figures: Sequence[Figure]) -> Iterator[Table]:
         )
 
 
-def _text(tables: Sequence[Table], table_format: str) -> str:
+def _without_empty_notes(title: str, headers: list[str], rows: list[list[str]]) -> Table:
+    if headers[-1] == "Notes" and not any(row[-1] for row in rows):
+        return title, headers[:-1], [row[:-1] for row in rows]
+    return title, headers, rows
+
+
+def tables_text(tables: Sequence[Table], table_format: str) -> str:
+    """Tables as `github` or `latex`."""
     return "\n".join(
         f"% {one_line(title)}\n{latex_table(headers, rows)}\n"
         if table_format == "latex"
         else f"{markdown_text(title)}\n\n{markdown_table(headers, rows)}\n"
-        for title, headers, rows in tables
+        for title, headers, rows in (_without_empty_notes(*table) for table in tables)
     )
 
 
 def board_text(board: Board, table_format: str) -> str:
     """A board's listed entries, as `github` or `latex`."""
-    return _text([_score_table(board, board.listed)], table_format)
+    return tables_text([_score_table(board, board.listed)], table_format)
 
 
 def format_entries(
     entries: Sequence[Entry], table_format: str = "github", figures: Sequence[Figure] = ()
 ) -> str:
     """Every entry, by test set and score, then the published figures."""
-    boards = boards_of(entries)
     if table_format in ("json", "csv"):
-        rows = [record_row(entry.record) for board in boards for entry in board.entries]
-        return rows_text([*rows, *map(figure_row, figures)], table_format)
-    tables = [_score_table(board, board.entries) for board in boards]
-    return _text([*tables, *_published_tables(figures)], table_format)
+        return rows_text(entry_rows(entries, figures), table_format)
+    tables = [_score_table(board, _in_order(board)) for board in boards_of(entries)]
+    return tables_text([*tables, *_published_tables(figures)], table_format)
 
 
 def format_record(record: Record, table_format: str = "github") -> str:
@@ -164,7 +232,7 @@ def format_record(record: Record, table_format: str = "github") -> str:
             cells = (wording.estimate(scores, task, metric) for scores in parts.values())
             rows.append([wording.metric_name(metric, task), *cells])
     title = f"{task.title} ({task.unit}), with 95% intervals"
-    return _text([(title, ["", *parts], rows)], table_format)
+    return tables_text([(title, ["", *parts], rows)], table_format)
 
 
 def print_runs(folders: list[Path]) -> None:

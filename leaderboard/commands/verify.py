@@ -10,13 +10,14 @@ from ..entries import REFERENCE, folders_in
 from ..evidence import NoEvidence
 from ..formats import one_line
 from ..submission.verification import verify
-from . import add_results
+from . import add_config_dir, add_results
 
 _SHOWN = 5  # one wrong prediction moves some forty numbers
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_results(parser, "./results and the reference records")
+    add_config_dir(parser)
 
 
 def main(args: argparse.Namespace) -> int:
@@ -24,7 +25,7 @@ def main(args: argparse.Namespace) -> int:
     if not folders:
         raise BenchError("There are no records to verify.")
     counts: Counter[str] = Counter()
-    for verdict in verify(folders):
+    for verdict in verify(folders, args.config_dir):
         counts[verdict.status] += 1
         if verdict.status != "verified":
             print(f"{verdict.status}: {one_line(verdict.subject)}", flush=True)

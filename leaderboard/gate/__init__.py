@@ -16,7 +16,7 @@ from bench.records.attempts import read_failures
 from ..entries import (
     DEFAULT_RESULTS,
     REFERENCE,
-    SETTING_GROUPS,
+    METHOD_GROUPS,
     Entry,
     folders_in,
     grouped,
@@ -79,7 +79,7 @@ def _likely_causes(old: Entry, new: Entry) -> list[str]:
     """They explain a difference, and never excuse it."""
     settings = [
         change
-        for group in SETTING_GROUPS
+        for group in METHOD_GROUPS
         for change in _changes(f"{group}.", old.run.config.get(group), new.run.config.get(group))
     ]
     found = {

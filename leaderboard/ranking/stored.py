@@ -1,6 +1,6 @@
 """What is worked out from the data and committed beside the reference records.
 
-Ties let the tables show without the data. Similarities save minutes of fingerprinting.
+Ties and rankings let the tables show without the data. Similarities save minutes of fingerprinting.
 """
 
 from contextlib import suppress
@@ -55,9 +55,17 @@ def compute_similarity(entry: Entry, evidence: Evidence) -> list[int]:
     return cache.remember(f"board/similarity-{cache.digest(pair_key(entry), code)[:32]}", compute)
 
 
+class Certainty(BaseModel):
+    """Of a method's place in a ranking."""
+
+    interval: tuple[float, float] | None
+    p_value: float  # of its gap to the best
+
+
 class Stored(BaseModel):
-    schema_version: Literal[1] = 1
+    schema_version: Literal[2] = 2
     ties: dict[str, Ties] = {}  # by `field_key`
+    rankings: dict[str, dict[str, Certainty]] = {}  # by `Ranking.key` and method
     similarity: dict[str, list[int]] = {}  # by test and training set, in the order of the ids
 
     @classmethod

@@ -26,25 +26,25 @@ class Scored:
     predictions: pd.DataFrame
 
 
-def _overlap(training_file: Path, test: Dataset) -> tuple[list[str], int]:
+def _overlap(training_file: Path | pd.DataFrame, test: Dataset) -> tuple[list[str], int]:
     """The test ids among the training structures, and how many of those could not be read."""
-    from bench.chem.identity import loose_keys
+    from bench.chem.identity import loose_keys, same_compounds
 
-    smiles = read_table(training_file).molecules()["smiles"]
-    keys = loose_keys(smiles)
-    unreadable = keys.str.startswith("unreadable-")
+    table = read_table(training_file)
+    smiles = table.molecules()["smiles"]
+    unreadable = loose_keys(smiles).str.startswith("unreadable-")
     if unreadable.all():
-        raise InputError(f"{training_file} holds no structure that can be read.")
-    seen = loose_keys(test.rows["smiles"]).isin(keys)
-    return sorted(test.rows.index[seen]), int(unreadable.sum())
+        raise InputError(f"{table.path} holds no structure that can be read.")
+    seen = {test.rows.index[at] for at, _ in same_compounds(test.rows["smiles"], smiles)}
+    return sorted(seen), int(unreadable.sum())
 
 
 def score_file(
-    path: Path,
+    path: Path | pd.DataFrame,
     task: str,
     train: str | None = None,
     *,
-    training_file: Path | None = None,
+    training_file: Path | pd.DataFrame | None = None,
     options: ReadOptions | None = None,
 ) -> Scored:
     """Score a file, and write nothing. What looks wrong with it is in the record's caveats."""
@@ -55,7 +55,7 @@ def score_file(
     copied = copied_labels(*values)
     caveats = [found for found in (copied, wrong_unit(*values)) if found]
     declaration = Declaration(copies_labels=bool(copied))
-    if training_file:
+    if training_file is not None:
         seen, unreadable = _overlap(training_file, test)
         declaration.n_overlap, declaration.overlap_ids = len(seen), seen
         declaration.overlap_ruled_out = not seen and not unreadable
@@ -67,7 +67,7 @@ def score_file(
     scores, subsets = score(predictions, test, info)
     record = Record(
         run_id="unsubmitted",
-        name=path.name,
+        name=path.name if isinstance(path, Path) else "predictions",
         kind="submission",
         created=records.now(),
         task=info,

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from bench.chem.identity import loose_key, strict_key
-from bench.chem.parse import parse_smiles
+from bench.chem.identity import same_compounds, strict_key
+from bench.chem.parse import parse_fault, parse_smiles
 from bench.data.reading import ReadOptions, read_table
 from bench.data.reading.table import Table
 from bench.dataset import Dataset
@@ -64,15 +64,15 @@ def _keys(table: Table, test: Dataset) -> tuple[str, "pd.Series[str]", Finder]:
 
 
 def _differ(first: str, second: str) -> bool:
-    try:
-        return first != second and loose_key(parse_smiles(first)) != loose_key(parse_smiles(second))
-    except ValueError:  # the id is the key, so a structure that cannot be read contradicts nothing
-        return False
+    # The id is the key, so a structure that cannot be read contradicts nothing.
+    return not (first == second or parse_fault(first) or same_compounds([first], [second]))
 
 
-def read_submitted(path: Path, test: Dataset, options: ReadOptions | None = None) -> pd.DataFrame:
+def read_submitted(
+    source: Path | pd.DataFrame, test: Dataset, options: ReadOptions | None = None
+) -> pd.DataFrame:
     """`prediction` and any `std`, by test id. One InputError lists every fault of the file."""
-    table = read_table(path, options or ReadOptions(), expect=["prediction", "name"])
+    table = read_table(source, options or ReadOptions(), expect=["prediction", "name"])
     columns = {"prediction": table.column("prediction")}
     if std := table.find("std"):
         columns["std"] = std
@@ -105,8 +105,8 @@ def read_submitted(path: Path, test: Dataset, options: ReadOptions | None = None
 
     if lines := [_listing(fault, found) for fault, found in faults.items() if found]:
         raise InputError(
-            f"{path} cannot be ranked. {test.label} has {len(test.rows):,} molecules, "
-            f"and the file has {len(keys):,} rows.\n" + "\n".join(lines)
+            f"{table.path} cannot be ranked. {test.label} has {len(test.rows):,} molecules, "
+            f"and it has {len(keys):,} rows.\n" + "\n".join(lines)
         )
     ids = sorted(rows_of)
     return numbers.loc[[rows_of[test_id][0] for test_id in ids]].set_axis(pd.Index(ids, name="id"))

@@ -5,15 +5,15 @@ from collections.abc import Callable
 
 import numpy as np
 
+from bench.data.units import ZERO_CELSIUS
 from bench.dataset import TaskInfo
 from bench.features import Array
 
 _FEWEST = 5  # fewer molecules can agree by chance
-_ZERO_CELSIUS = 273.15
 # By the task's unit: what the numbers may be instead, and the conversion that would put them right.
 _MISTAKES: dict[str, dict[str, Callable[[Array], Array]]] = {
-    "K": {"in °C": lambda x: x + _ZERO_CELSIUS, "in °F": lambda x: (x - 32) / 1.8 + _ZERO_CELSIUS},
-    "°C": {"in K": lambda x: x - _ZERO_CELSIUS, "in °F": lambda x: (x - 32) / 1.8},
+    "K": {"in °C": lambda x: x + ZERO_CELSIUS, "in °F": lambda x: (x - 32) / 1.8 + ZERO_CELSIUS},
+    "°C": {"in K": lambda x: x - ZERO_CELSIUS, "in °F": lambda x: (x - 32) / 1.8},
     "log mol/L": {
         "in log µmol/L": lambda x: x - 6,
         "in log mmol/L or log g/L": lambda x: x - 3,

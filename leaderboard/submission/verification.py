@@ -1,20 +1,23 @@
 """Every stored score, worked out again from the predictions."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from bench.errors import InputError
-from bench.records import VALIDATION, read_predictions
-from bench.scoring import Scores, score, score_mean, score_unseen, score_values
+from bench.records.schema import Record
+from bench.scoring import score_joined
 
-from ..entries import Entry, boards_of
+from ..entries import Entry, boards_of, grouped
 from ..evidence import Evidence, NoEvidence
+from ..ranking.methods import by_score_alone, compute_certainties, properties
 from ..ranking.stored import Stored, compute_ties, field_key
+from ..rescoring import rescored
 from .suspicions import copied_labels
 
 _ROUNDING = 1e-7  # the order of a sum differs between machines
@@ -27,7 +30,8 @@ class Verdict:
     details: Sequence[str] = ()
 
 
-def _differences(where: str, stored: Any, found: Any) -> Iterator[str]:
+def _differences(where: str, stored: Any, found: Any, scale: float = 1) -> Iterator[str]:
+    """`scale` is the size of the errors: what is next to nothing beside it is rounding."""
     stored, found = (
         side.model_dump() if isinstance(side, BaseModel)
         else dict(enumerate(side)) if isinstance(side, list | tuple)
@@ -36,86 +40,81 @@ def _differences(where: str, stored: Any, found: Any) -> Iterator[str]:
     )  # fmt: skip
     if isinstance(stored, dict) and isinstance(found, dict):
         for key in stored | found:
-            yield from _differences(f"{where}.{key}", stored.get(key), found.get(key))
+            own = 1 if key in ("r2", "spearman") else scale
+            yield from _differences(f"{where}.{key}", stored.get(key), found.get(key), own)
     elif isinstance(stored, float) and isinstance(found, float):
-        if not math.isclose(stored, found, rel_tol=_ROUNDING, abs_tol=_ROUNDING):
+        if not math.isclose(stored, found, rel_tol=_ROUNDING, abs_tol=_ROUNDING * min(scale, 1)):
             yield f"{where}: stored {stored:.9g}, recomputed {found:.9g}"
     elif stored != found:
         yield f"{where}: stored {stored!r:.60}, recomputed {found!r:.60}"
 
 
-class _Verifier:
-    def __init__(self) -> None:
-        self.evidence = Evidence()
-        self._baselines: dict[tuple[str, str, str], Scores] = {}
-
-    def verdict(self, folder: Path) -> Verdict:
-        details: list[str] = []
-        try:
-            for difference in self._check(Entry.read(folder)):
-                details.append(difference)
-        except NoEvidence as reason:
-            if not details:
-                return Verdict(folder.name, "not comparable", [str(reason)])
-        except (InputError, ValueError, KeyError) as fault:
-            details.append(str(fault))
-        return Verdict(folder.name, "differs" if details else "verified", details)
-
-    def _check(self, entry: Entry) -> Iterator[str]:
-        record, evidence = entry.record, self.evidence
-        test, task, paired = evidence.test(entry), evidence.task(entry), evidence.paired(entry)
-        predictions = paired.drop(columns="value")
-        scores, subsets = score(predictions, test, task, method := record.scores.interval_method)
-        yield from _differences("run_id", record.run_id, entry.folder.name)
-        for field in ("metric", "post_hoc"):
-            yield from _differences(field, getattr(record.task, field), getattr(task, field))
-        yield from _differences("scores", record.scores, scores)
-        yield from _differences("subsets", record.subsets, subsets)
-        if record.kind == "submission":
-            values = paired["value"].to_numpy(), paired["prediction"].to_numpy()
-            yield from _differences(
-                "copies_labels", entry.unranked, bool(copied_labels(*values, task))
-            )
-        if (declared := record.declaration) and declared.unseen:
-            unseen = score_unseen(predictions, test, task, declared.overlap_ids, method)
-            yield from _differences("unseen", declared.unseen, unseen)
-        if record.mean_baseline and entry.split:
-            key = (task.name + method, record.test.hash, entry.split.hash)
-            if key not in self._baselines:
-                self._baselines[key] = score_mean(evidence.train(entry), test, task, method)
-            yield from _differences("mean_baseline", record.mean_baseline, self._baselines[key])
-        if record.run and record.run.validation:
-            stored = [resample.scores for resample in record.run.validation.resamples]
-            yield from _differences("validation", stored, self._resamples(entry, task.tolerance))
-
-    def _resamples(self, entry: Entry, tolerance: float) -> list[Scores]:
-        if (held_out := read_predictions(entry.folder, VALIDATION)) is None:
-            raise InputError(f"{entry.folder} has no {VALIDATION}")
-        labels = self.evidence.train(entry).rows["value"]
-        return [
-            score_values(
-                labels.loc[rows.index],
-                rows["prediction"],
-                tolerance,
-                bootstrap=False,
-                method=entry.record.scores.interval_method,
-            )
-            for _, rows in held_out.groupby("resample")
-        ]
+def _scores(record: Record) -> dict[str, Any]:
+    validation = record.run and record.run.validation
+    return {
+        **{
+            name: getattr(record, name) for name in ("scores", "subsets", "unseen", "mean_baseline")
+        },
+        "validation": [each.scores for each in validation.resamples] if validation else [],
+    }
 
 
-def verify(folders: Sequence[Path]) -> Iterator[Verdict]:
+def _check(entry: Entry, evidence: Evidence) -> Iterator[str]:
+    """Scores are held to the tolerance and subsets that the record names, which may be old."""
+    record, today, paired = entry.record, evidence.task(entry), evidence.paired(entry)
+    method, scale = record.scores.interval_method, record.scores.rmse
+    yield from _differences("run_id", record.run_id, entry.folder.name)
+    yield from _differences("post_hoc", record.task.post_hoc, today.post_hoc)
+    if entry.is_reference or not record.run:
+        yield from _differences("metric", record.task.metric, today.metric)
+    if record.kind == "submission":
+        if entry.is_reference:  # an entrant does not choose the tolerance, and `refresh` renews it
+            yield from _differences("tolerance", record.task.tolerance, today.tolerance)
+        copied = copied_labels(paired["value"].to_numpy(), paired["prediction"].to_numpy(), today)
+        yield from _differences("copies_labels", entry.unranked, bool(copied))
+    # The test set's own scores come first, since they can be judged without the training set.
+    whole = score_joined(paired, record.task.tolerance, method=method)
+    yield from _differences("scores", record.scores, whole, scale)
+    again = _scores(rescored(entry, evidence, record.task, method))
+    for name, stored in _scores(record).items():
+        if name != "scores":
+            yield from _differences(name, stored, again[name], scale)
+
+
+def _verdict(subject: str, differences: Callable[[], Iterable[str]]) -> Verdict:
+    details: list[str] = []
+    try:
+        for difference in differences():
+            details.append(difference)
+    except NoEvidence as reason:
+        if not details:
+            return Verdict(subject, "not comparable", [str(reason)])
+    except (InputError, ValueError, KeyError) as fault:
+        details.append(str(fault))
+    return Verdict(subject, "differs" if details else "verified", details)
+
+
+def _comparisons(entries: list[Entry], stored: Stored, evidence: Evidence) -> Iterator[Verdict]:
+    def verdict(subject: str, kept: Any, found: Any) -> Verdict:
+        return _verdict(subject, lambda: _differences("ties", kept, found))
+
+    for board in boards_of(entries):
+        if ties := stored.ties.get(field_key(board)):
+            yield verdict(f"ties on {board.test.label}", ties, compute_ties(board, evidence))
+    for name in properties(entries, evidence) if stored.rankings else ():
+        ranking = by_score_alone(entries, name, evidence)
+        if kept := stored.rankings.get(ranking.key):
+            yield verdict(f"ranking of {name}", kept, compute_certainties(ranking, evidence))
+
+
+def verify(folders: Sequence[Path], config_dir: Path | None = None) -> Iterator[Verdict]:
     """A verdict on each record, then on the ties that are stored beside the sound ones."""
-    verifier, sound = _Verifier(), []
+    evidence, sound = Evidence(config_dir=config_dir), []
+    read = cache(Entry.read)
     for folder in folders:
-        yield (verdict := verifier.verdict(folder))
+        verdict = _verdict(folder.name, lambda: _check(read(folder), evidence))  # noqa: B023
+        yield verdict
         if verdict.status == "verified":
-            sound.append(folder)
-    for parent in dict.fromkeys(folder.parent for folder in sound):
-        stored = Stored.read(parent).ties
-        for board in boards_of(Entry.read(folder) for folder in sound if folder.parent == parent):
-            if ties := stored.get(field_key(board)):
-                details = list(_differences("ties", ties, compute_ties(board, verifier.evidence)))
-                yield Verdict(
-                    f"ties on {board.test.label}", "differs" if details else "verified", details
-                )
+            sound.append(read(folder))
+    for parent, entries in grouped(sound, lambda entry: entry.folder.parent).items():
+        yield from _comparisons(entries, Stored.read(parent), evidence)

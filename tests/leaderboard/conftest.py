@@ -16,6 +16,7 @@ from bench.scoring import score, score_mean, score_values
 TASK = TaskInfo(
     name="made_up",
     title="Made-up melting",
+    property="made_up",
     quantity="melting point",
     unit="K",
     tolerance=30,
@@ -120,7 +121,7 @@ def world(tmp_path, monkeypatch):
     made.results.mkdir()
     monkeypatch.setattr(catalog, "load_benchmark", made.load_benchmark)
     monkeypatch.setattr(catalog, "load_test", made.load_test)
-    monkeypatch.setattr(catalog, "data_config", lambda task: ({}, {}))
+    monkeypatch.setattr(catalog, "data_config", lambda task, train=None: ({}, {"name": "train"}))
     return made
 
 
