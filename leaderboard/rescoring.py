@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bench.data.units import Unit, from_stored, reverses, shown_unit
@@ -26,11 +27,15 @@ from .entries import Entry
 from .evidence import Evidence, NoEvidence
 
 GIVEN = "given"  # as a unit: the one that each set's own file had
+_LARGEST = 1e30  # powers of larger numbers would overflow the scorer's sums
 _FREE_OF_UNITS = ("within", "coverage")  # the tolerance and the intervals stay as they were set
 
 
 def _converted(rows: pd.DataFrame, unit: Unit) -> pd.DataFrame:
-    values = from_stored(rows[["value", "prediction"]], unit, rows["smiles"])
+    with np.errstate(over="ignore"):
+        values = from_stored(rows[["value", "prediction"]], unit, rows["smiles"])
+    if not (np.abs(values) < _LARGEST).all():
+        raise InputError(f"Some predictions are too far off to be scored in {unit.name}.")
     rows = rows.drop(columns="std", errors="ignore").assign(
         value=values[:, 0], prediction=values[:, 1]
     )

@@ -133,11 +133,12 @@ def step_down(losses: Array, weights: Array, best: int) -> Array:
 
     order = np.argsort(gaps, kind="stable")
     draws = min(BOOTSTRAP_DRAWS, max(_FEWEST_DRAWS, _PAIR_DRAWS // methods**2))
-    # Single precision is twice as fast, and has the range once each set's losses are near 1.
-    units = np.maximum(np.median(totals, axis=1), 1e-20 * totals.max() + 1e-300)[:, None, None]
-    noise = (_flipped_sums(losses, draws)[:, order] / units).astype(np.float32)
-    scales = np.minimum(scales[:, order][:, :, order] * units, 1e30).astype(np.float32)
-    largest, p_values = np.zeros(draws, np.float32), np.ones(methods)
+    # Single precision is twice as fast, and has the range unless some method is wildly off.
+    size = totals.max() or 1.0
+    kind = np.float32 if totals.min() > 1e-12 * size else np.float64
+    noise = (_flipped_sums(losses, draws)[:, order] / size).astype(kind)
+    scales = (scales[:, order][:, :, order] * size).astype(kind)
+    largest, p_values = np.zeros(draws, kind), np.ones(methods)
     for place in range(1, methods):
         pairs = noise[:, :place] - noise[:, [place]]
         pairs *= scales[:, place, :place, None]

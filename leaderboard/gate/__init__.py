@@ -15,8 +15,8 @@ from bench.records.attempts import read_failures
 
 from ..entries import (
     DEFAULT_RESULTS,
-    REFERENCE,
     METHOD_GROUPS,
+    REFERENCE,
     Entry,
     folders_in,
     grouped,

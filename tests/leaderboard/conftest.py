@@ -9,9 +9,19 @@ import pytest
 from bench import catalog
 from bench.dataset import Benchmark, Dataset, Subset, TaskInfo
 from bench.errors import DataUnavailable
-from bench.records import write_record
-from bench.records.schema import Leaks, Record, Resample, Run, Trial, Validation
-from bench.scoring import score, score_mean, score_values
+from bench.leaderboard import entries, gate, queries
+from bench.records import read_record, write_record
+from bench.records.schema import (
+    Attempt,
+    Leaks,
+    OutsideData,
+    Record,
+    Resample,
+    Run,
+    Trial,
+    Validation,
+)
+from bench.scoring import score, score_mean, score_unseen, score_values
 
 TASK = TaskInfo(
     name="made_up",
@@ -42,15 +52,43 @@ class World:
         self.results, self.task, self.available = results, TASK, True
         self.train, self.test = dataset("train", range(7, 11), 1), dataset("test", range(1, 7), 2)
         self._numbers = itertools.count()
-        self._baseline = score_mean(self.train, self.test, TASK)
+        self.others = {}  # further tasks, each with its test set
 
     def load_benchmark(self, task, train=None):
         if not self.available:
             raise DataUnavailable("the made-up data is away")
-        return Benchmark(self.task, self.train, self.test)
+        info, test = self.others.get(task, (self.task, self.test))
+        return Benchmark(info, self.train, test)
 
     def load_test(self, task, train=None):
-        return self.task, self.load_benchmark(task).test
+        benchmark = self.load_benchmark(task)
+        return benchmark.task, benchmark.test
+
+    def data_config(self, task, train=None):
+        return self.task.model_dump(), {"name": train or self.train.name}
+
+    def next_task(self, name, **changes):
+        """Later runs are on another task of the same property."""
+        self.others[self.task.name] = self.task, self.test
+        self.task = self.task.model_copy(update={"name": name, **changes})
+        self.test = dataset(name, range(1, 7), 2 + len(self.others))
+
+    def attempt(self, folder, status="done", into=None, **changes):
+        """Try again the command that made this record."""
+        record = read_record(folder)
+        attempt = Attempt(
+            pairing_key=record.run.pairing_key,
+            seed=record.run.seed,
+            name=record.name,
+            task=record.task.name,
+            created=f"2030-01-01T00:00:00.{next(self._numbers):03}+00:00",
+            status=status,
+            run_id=record.run_id if status == "done" else None,
+        ).model_copy(update=changes)
+        file = (into or folder.parent) / "attempts" / f"{attempt.pairing_key}.{attempt.seed}.json"
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(attempt.model_dump_json())
+        return file
 
     def change_labels(self):
         self.test = Dataset("test", self.test.label, self.test.rows.eval("value = value + 1"))
@@ -60,9 +98,26 @@ class World:
         noise *= error / np.sqrt(np.mean(noise**2))
         return (self.test.rows["value"] + noise).to_frame("prediction")
 
-    def run(self, model, error, *, draw=0, into=None, validated=False, name=None, **details):
-        """Write a run whose RMSE is exactly `error`. Later calls are newer."""
-        number, predictions = next(self._numbers), self.predictions(error, draw)
+    def run(
+        self,
+        model,
+        error,
+        *,
+        draw=0,
+        into=None,
+        validated=False,
+        name=None,
+        seen=None,
+        method="studentized",
+        predictions=None,
+        **details,
+    ):
+        """Write a run whose RMSE is exactly `error`. Later calls are newer.
+
+        With `seen`, it has pretrained weights that saw so many of the test molecules.
+        """
+        number = next(self._numbers)
+        predictions = self.predictions(error, draw) if predictions is None else predictions
         validation, held_out = self._validation(error, draw) if validated else (None, None)
         trials = [
             Trial(
@@ -87,7 +142,11 @@ class World:
             "peak_memory_mb": 100,
             "audit": Leaks(),
         }
-        scores, subsets = score(predictions, self.test, TASK)
+        if seen is not None:
+            ids = self.test.rows.index[:seen].tolist()
+            plain["outside_data"] = [OutsideData(name="weights", n_compounds=99, overlap_ids=ids)]
+            plain["unseen"] = score_unseen(predictions, self.test, self.task, ids) if ids else None
+        scores, subsets = score(predictions, self.test, self.task, method)
         record = Record(
             run_id=f"{model}-{number}",
             name=name or model,
@@ -100,7 +159,7 @@ class World:
             model=model,
             scores=scores,
             subsets=subsets,
-            mean_baseline=self._baseline,
+            mean_baseline=score_mean(self.train, self.test, self.task, method),
             run=Run(**plain | details, validation=validation, trials=trials),
         )
         return write_record(into or self.results, record, predictions, held_out)
@@ -121,8 +180,18 @@ def world(tmp_path, monkeypatch):
     made.results.mkdir()
     monkeypatch.setattr(catalog, "load_benchmark", made.load_benchmark)
     monkeypatch.setattr(catalog, "load_test", made.load_test)
-    monkeypatch.setattr(catalog, "data_config", lambda task, train=None: ({}, {"name": "train"}))
+    monkeypatch.setattr(catalog, "data_config", made.data_config)
     return made
+
+
+@pytest.fixture
+def committed(tmp_path, monkeypatch):
+    """An empty folder in place of the committed reference."""
+    folder = tmp_path / "committed"
+    folder.mkdir()
+    for module in (entries, gate, queries):
+        monkeypatch.setattr(module, "REFERENCE", folder)
+    return folder
 
 
 @pytest.fixture

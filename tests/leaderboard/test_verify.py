@@ -60,7 +60,7 @@ def test_nothing_to_verify_fails(world, bench):
 def test_an_edited_tie_fails(world, folder, bench):
     worse = world.run("worse", 40, draw=1)
     store_comparisons(world.results, Evidence())
-    assert bench("verify", "--results", world.results)[:2] == (0, "3 verified\n")
+    assert bench("verify", "--results", world.results)[:2] == (0, "4 verified\n")
     stored = Stored.read(world.results)
     (ties,) = stored.ties.values()
     ties[worse.name] = ties[worse.name].model_copy(update={"p_value": 0.5})
