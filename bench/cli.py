@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from bench.errors import BenchError, InputError
 from bench.runtime.logs import describe_os_error, log_to_stderr
 
 COMMANDS = {
-    "run": ("bench.commands.run", "run a benchmark, or with -m a sweep (a Hydra application)"),
+    "run": ("bench.commands.run", "run a benchmark, or with -m a sweep"),
     "list": ("bench.commands.listing", "list tasks, training sets, featurizers and models"),
     "table": ("bench.leaderboard.commands.table", "print the scores"),
     "rank": ("bench.leaderboard.commands.rank", "rank methods across the tasks of a property"),
@@ -23,6 +24,7 @@ COMMANDS = {
     "data": ("bench.commands.data", "fetch, audit, export or add a data set"),
     "predict": ("bench.commands.predict", "predict with a shipped or saved model, or a run"),
     "export": ("bench.commands.export", "save a run's model as one .qspr file"),
+    "setup": ("bench.baselines.setup_command", "make the environment of an outside program"),
     "cluster": ("bench.commands.cluster", "cluster molecules by Butina's or Ward's method"),
     "analyze": ("bench.commands.analyze", "chart a task's data"),
     "explain": ("bench.commands.explain", "explain a finished run"),
@@ -57,6 +59,9 @@ def _dispatch(argv: Sequence[str]) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file or a pipe gets UTF-8, as `--out` does. A terminal gets what it can show.
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     log_to_stderr()
     try:
         return _dispatch(sys.argv[1:] if argv is None else list(argv))

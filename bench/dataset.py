@@ -12,8 +12,10 @@ from typing import Literal
 import pandas as pd
 from pydantic import BaseModel
 
+BORROWED = "borrowed"  # true for the rows that a pool adds to its first training set
+SEEN = "seen"  # true for the training rows that a recipe's weights learned from before the run
 # An allow-list, so that a new column of a loader cannot carry a label to a model.
-INPUT_COLUMNS = ("smiles", "source", "trusted")
+INPUT_COLUMNS = ("smiles", "source", "trusted", BORROWED)
 RELATION, ALSO = "relation", "also:"
 
 
@@ -35,7 +37,7 @@ class TaskInfo(BaseModel, frozen=True):
     unit: str
     given_unit: str | None = None  # as a user's file had it, before conversion to `unit`
     supplies: dict[str, str] = {}  # input columns beside the structure, with their units
-    ceiling: float | None = None  # the most that the assay can report
+    ceiling: float | None = None  # values from here up are at the assay's ceiling
     metric: Literal["rmse", "mae"] = "rmse"  # what the board ranks by
     tolerance: float  # an error up to this counts as `within`
     noise_floor: tuple[float, float] | None = None  # lowest and highest estimate

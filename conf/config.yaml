@@ -16,17 +16,10 @@ results: results
 train_range: null
 # Work out this one resample of the protocol, so that a launcher can spread them over jobs.
 resample: null
+# Fit again, even if the record and the fit are there.
+force: false
 
 hydra:
   output_subdir: null
   job:
     name: bench
-  run:
-    dir: ${sweep_folder:}
-  sweep:
-    dir: ${sweep_folder:}
-  help:
-    app_name: bench run
-    header: |
-      usage: bench run [-m] task=T train=S featurizer=F model=M [search=..] [protocol=..] [seed=0] [results=DIR]
-             bench run -m suite=quick

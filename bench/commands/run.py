@@ -1,74 +1,83 @@
-"""`bench run`: Hydra's command line, with suites, a table and a summary."""
+"""`bench run`: Hydra's overrides, with suites, a table and a summary."""
 
+import argparse
 import importlib
 import sys
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from hydra._internal.utils import get_args_parser
+from bench.errors import InputError
+from bench.runs import jobs, suites
+from bench.runs.overrides import expand, key_of
 
-from bench.runs import suites
-from bench.runs.jobs import Outcome
-from bench.runs.sweep import launch
+_EXAMPLES = """examples:
+  bench run task=solubility_tight train=d2999 featurizer=rdkit model=rf
+  bench run -m task=solubility_az model=rf,lightgbm seed=0,1
+  bench run -m suite=quick
 
-_WORDS = {
-    "done": "done",
-    "stored": "done before",
-    "partial": "resamples stored",
-    "skipped": "skipped",
-    "unavailable": "without data",
-    "failed": "failed",
-}
+keys: task, train, featurizer, model, search, protocol, suite (see `bench list`); seed, results,
+force, train_range, resample; and any setting, as in model.n_estimators=500.
+
+Hydra's other flags work too, such as --cfg job, --info and --hydra-help."""
 
 
-def summary(outcomes: Sequence[Outcome]) -> str:
-    names = defaultdict(list)
-    for outcome in outcomes:
-        if outcome.reason:
-            names[_WORDS[outcome.status], outcome.reason].append(outcome.name)
-    lines = []
-    for (word, reason), runs in names.items():
-        lines += [f"{word.capitalize()}: {reason}", *(f"  - {run}" for run in dict.fromkeys(runs))]
-    counts = Counter[str](outcome.status for outcome in outcomes)
-    totals = ", ".join(
-        f"{counts[status]} {word}" for status, word in _WORDS.items() if counts[status]
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "bench run",
+        description="Run a benchmark, or with -m a sweep.",
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
     )
-    return "\n".join([*lines, f"Summary: {totals}."])
+    parser.add_argument("overrides", nargs="*", metavar="KEY=VALUE")
+    parser.add_argument("-m", "--multirun", action="store_true", help="sweep over A,B,C values")
+    parser.add_argument("-r", "--run", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("-cd", "--config-dir", type=Path, metavar="DIR", help="your own YAML files")
+    for flags in (("-c", "--cfg"), ("-p", "--package"), ("-i", "--info"), ("--hydra-help",)):
+        parser.add_argument(*flags, dest="show", nargs="?", const=True, help=argparse.SUPPRESS)
+    parser.add_argument("--resolve", action="store_true", help=argparse.SUPPRESS)
+    return parser
 
 
-def exit_status(outcomes: Sequence[Outcome], *, is_suite: bool) -> int:
-    """A suite is whatever of it this machine has the data for; the gate notices what is missing."""
-    statuses = {outcome.status for outcome in outcomes}
-    if not statuses & {"done", "stored", "partial"}:
-        return min((outcome.exit_status for outcome in outcomes), default=0)
-    return int("failed" in statuses or ("unavailable" in statuses and not is_suite))
+def _show(arguments: Sequence[str]) -> int:
+    from bench.runs.launcher import application
+
+    shown = application(arguments, capture_output=True)
+    if shown.returncode:
+        raise InputError(shown.stderr.strip())
+    print(shown.stdout, end="")
+    return 0
 
 
 def main(arguments: Sequence[str]) -> int:
-    parser = get_args_parser()
-    parser.prog = "bench run"
-    args = parser.parse_intermixed_args(arguments)
-    flags = [word for word in arguments if word not in args.overrides]
-    overrides = [word for word in args.overrides if not word.startswith("suite=")]
-    chosen = [word.removeprefix("suite=") for word in args.overrides if word not in overrides]
-    is_suite = bool(chosen) and not (args.cfg or args.info or args.help or args.hydra_help)
-    if is_suite:
-        config_dir = Path(args.config_dir) if args.config_dir else None
-        calls = [
-            [*sweep, *flags, "-m"]
-            for suite in chosen[-1].split(",")
-            for sweep in suites.sweeps(suite, overrides, config_dir)
-        ]
+    args = _parser().parse_intermixed_args(arguments)
+    if args.show:
+        return _show(arguments)
+    if any(key_of(word) in ("hydra/sweeper", "hydra.sweeper.params") for word in args.overrides):
+        raise InputError("Hydra's sweepers are not used. To tune a model, add search=tpe.")
+    words = [word for word in args.overrides if key_of(word) not in ("suite", "hydra.mode")]
+    chosen = [word.partition("=")[2] for word in args.overrides if key_of(word) == "suite"]
+    names = chosen[-1].split(",") if chosen else []
+    sweeps = [each for name in names for each in suites.sweeps(name, words, args.config_dir)]
+    multirun = args.multirun or bool(names) or "hydra.mode=MULTIRUN" in args.overrides
+    # All are composed first, so that a typing error does not wait behind hours of work.
+    recipes = [
+        jobs.recipe_of(overrides, args.config_dir)
+        for sweep in sweeps or [words]
+        for overrides in expand(sweep, multirun=multirun)
+    ]
+    if not recipes:
+        raise InputError("The sweep holds no run")
+    if multirun and recipes[0].job["launcher"] != "basic":
+        from bench.runs.launcher import launch
+
+        outcomes = launch(recipes, args.config_dir)
     else:
-        calls = [[*args.overrides, *flags]]
-    outcomes = [outcome for call in calls for outcome in launch(call)]
+        outcomes = jobs.run_in_turn(recipes)
 
     if folders := list(dict.fromkeys(outcome.folder for outcome in outcomes if outcome.folder)):
         importlib.import_module("bench.leaderboard.tables").print_runs(folders)
         sys.stdout.flush()
-    if len(outcomes) == 1 and outcomes[0].reason and not args.multirun:
-        print(f"error: {outcomes[0].reason}", file=sys.stderr)
-    elif outcomes:
-        print(summary(outcomes), file=sys.stderr)
-    return exit_status(outcomes, is_suite=is_suite)
+    alone = not multirun and outcomes[0].reason
+    print(f"error: {alone}" if alone else jobs.summary(outcomes), file=sys.stderr)
+    return jobs.exit_status(outcomes)

@@ -1,10 +1,12 @@
 """Keeping a test set's compounds out of rows that were not compiled for it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import pandas as pd
 
-from bench.chem.identity import loose_keys
+from bench.chem.identity import same_compounds
+from bench.dataset import Dataset
 
 
 def _plain_names(rows: pd.DataFrame) -> pd.Series:
@@ -21,13 +23,18 @@ def reasons_to_exclude(
     measurement though no key says so.
     """
     lookalikes = lookalikes or {}
-    titles = "the test compound " + test.get("name", test.index.to_series()).astype(str)
-    reason_of = dict(zip(loose_keys(lookalikes.values()), lookalikes, strict=True))
-    reason_of |= zip(loose_keys(test["smiles"]), titles, strict=True)
+    ids = test.index.to_series()
+    titles = "the test compound " + test.get("name", ids).fillna(ids).astype(str)
     named = dict(zip(_plain_names(test), "named as " + titles, strict=True)) | {"": ""}
-    reasons = [
-        # Any component counts, so that a co-crystal or an unlisted salt goes too.
-        next((reason_of[k] for k in (key, *key.split()) if k in reason_of), named.get(name, ""))
-        for key, name in zip(loose_keys(rows["smiles"]), _plain_names(rows), strict=True)
-    ]
+    reasons = [named.get(name, "") for name in _plain_names(rows)]
+    causes = [*lookalikes, *titles]
+    for row, cause in same_compounds(rows["smiles"], [*lookalikes.values(), *test["smiles"]]):
+        reasons[row] = causes[cause]
     return pd.Series(reasons, rows.index, dtype=str)
+
+
+def without_test_compounds(train: Dataset, test: Dataset, lookalikes: Mapping[str, str]) -> Dataset:
+    structures = test.rows.filter(["smiles", "name"])
+    return replace(
+        train, rows=train.rows[reasons_to_exclude(train.rows, structures, lookalikes) == ""]
+    )

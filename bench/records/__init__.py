@@ -1,5 +1,6 @@
 """Records on disk: `RESULTS/RUN_ID/` holds `record.json`, `predictions.csv`, `validation.csv`."""
 
+import hashlib
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -24,15 +25,37 @@ def write_record(
     record: Record,
     predictions: pd.DataFrame | None,
     validation: pd.DataFrame | None = None,
+    *,
+    replace: bool = False,
 ) -> Path:
     """Write a new record whole or not at all. The frames are indexed by id."""
     folder = results / record.run_id
-    with whole_folder(folder) as draft:
-        (draft / RECORD).write_text(record.model_dump_json(indent=1) + "\n", encoding="utf-8")
+    with whole_folder(folder, replace=replace) as draft:
         for name, frame in ((PREDICTIONS, predictions), (VALIDATION, validation)):
             if frame is not None:
                 frame.to_csv(draft / name, index_label="id", lineterminator="\n")
+        if record.run:
+            checksums = {file.name: _checksum(file) for file in sorted(draft.iterdir())}
+            run = record.run.model_copy(update={"checksums": checksums})
+            record = record.model_copy(update={"run": run})
+        (draft / RECORD).write_text(record.model_dump_json(indent=1) + "\n", encoding="utf-8")
     return folder
+
+
+def _checksum(file: Path) -> str:
+    # Git may check a file out with Windows line ends.
+    return hashlib.sha256(file.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
+def damaged_files(folder: Path, record: Record) -> list[str]:
+    """The CSV files of a run that are gone, or are not as they were written."""
+    checksums = record.run.checksums if record.run else {}
+    return [
+        name
+        for name in (PREDICTIONS, VALIDATION)
+        if name in checksums
+        and not ((folder / name).is_file() and _checksum(folder / name) == checksums[name])
+    ]
 
 
 def read_record(folder: Path) -> Record:

@@ -25,10 +25,11 @@ def begin(results: Path, attempt: Attempt) -> None:
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_bytes(b"")
     with suppress(OSError):
-        finish(results, attempt.model_copy(update={"cause": _UNFINISHED}))
+        finish(results, attempt, cause=_UNFINISHED)
 
 
-def finish(results: Path, attempt: Attempt) -> None:
+def finish(results: Path, attempt: Attempt, **outcome: str) -> None:
+    attempt = attempt.model_copy(update=outcome)
     with whole_file(_file(results, attempt)) as draft:
         draft.write_text(attempt.model_dump_json(indent=1) + "\n", encoding="utf-8")
 

@@ -53,6 +53,7 @@ class Run(BaseModel):
     config: dict[str, Any]  # resolved, with each `_target_` under the inert key `class`
     pairing_key: str  # the identity without data, code, versions or seed
     settings: dict[str, Any] = {}  # what departs from the YAML files, as in `model.max_depth`
+    about: dict[str, dict[str, str]] = {}  # `title` and `summary`, of `model` and of each block
     fit_key: str
     code_hash: str
     seed: int

@@ -29,8 +29,11 @@ class Plan:
 class Traits:
     accepts: frozenset[Kind]
     learns: bool
+    learns_bounds: bool
     caveat: str | None
     memory_bytes: float
+    is_pretrained: bool
+    runs_a_program: bool
 
 
 @dataclass(frozen=True)

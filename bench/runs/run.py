@@ -4,48 +4,48 @@ import logging
 import platform
 import re
 import time
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
 import pandas as pd
 
-from bench import catalog, featurizing, records
-from bench.dataset import Benchmark, frame_hash
+from bench import featurizing, records
+from bench.dataset import RELATION, Benchmark, frame_hash
 from bench.errors import BenchError, InputError
 from bench.features import Features
-from bench.records.schema import Leaks, Record, Run
-from bench.runs.inert import inert
+from bench.records.schema import Leaks, OutsideData, Record, Run
 from bench.runs.recipe import Recipe
 from bench.runs.space import grid_size
+from bench.runs.stored_config import inert
 from bench.runs.training import Training, examples
 from bench.runtime import cache, meter, provenance, workers
-from bench.scoring import score, score_mean
+from bench.scoring import score, score_mean, score_unseen
 
 log = logging.getLogger(__name__)
-_CONN_RESAMPLES = 50
 
 
-@dataclass(frozen=True)
-class Executed:
-    status: Literal["done", "stored", "partial"]  # made now; made before; resamples still to come
-    run_id: str
-
-
-def _run_id(fit: Training, benchmark: Benchmark) -> str:
+def _run_id(training: Training, benchmark: Benchmark) -> str:
     identity = cache.digest(
-        fit.key,
-        fit.recipe.pairing_key,
+        training.key,
+        training.recipe.pairing_key,
         benchmark.task.model_dump(mode="json"),
         benchmark.train.ref.hash,
         benchmark.test.ref.hash,
         frame_hash(benchmark.test.inputs),
-        fit.looked_up(benchmark.test),
+        training.looked_up(benchmark.test),
         provenance.fingerprint("bench.scoring").key,
     )
-    stem = re.sub(r"[^A-Za-z0-9]+", "_", fit.recipe.model_name).strip("_") or "run"
+    stem = re.sub(r"[^A-Za-z0-9]+", "_", training.recipe.model_name).strip("_") or "run"
     return f"{stem}-{identity[:12]}"
+
+
+def _is_finished(folder: Path) -> bool:
+    if not folder.exists():
+        return False
+    if damaged := records.damaged_files(folder, records.read_record(folder)):
+        log.warning("  %s of %s is damaged, so the record is made again", damaged[0], folder.name)
+    return not damaged
 
 
 def _audit(benchmark: Benchmark) -> Leaks:
@@ -65,8 +65,22 @@ def _audit(benchmark: Benchmark) -> Leaks:
     )
 
 
-def _test_features(fit: Training, benchmark: Benchmark) -> Features:
-    features, failures = featurizing.featurize(fit.featurizers, benchmark.test.inputs)
+def _outside_data(training: Training, benchmark: Benchmark) -> list[OutsideData]:
+    from bench.chem.identity import is_seen
+
+    test = benchmark.test.rows["smiles"]
+    return [
+        OutsideData(
+            name=weights.name,
+            n_compounds=len(weights.keys),
+            overlap_ids=list(test.index[is_seen(test, weights.keys)]),
+        )
+        for weights in training.pretraining
+    ]
+
+
+def _test_features(training: Training, benchmark: Benchmark) -> Features:
+    features, failures = featurizing.featurize(training.featurizers, benchmark.test.inputs)
     if failures:
         raise BenchError(
             f"{len(failures)} of {len(benchmark.test.rows)} test molecules have no features, "
@@ -75,57 +89,51 @@ def _test_features(fit: Training, benchmark: Benchmark) -> Features:
     return features
 
 
-def _budget(recipe: Recipe) -> str:
-    protocol, search = recipe.config["protocol"], recipe.config["search"]
-    match protocol["name"]:
-        case "nested" if protocol["resamples"] < _CONN_RESAMPLES:
-            held = f"nested, {protocol['resamples']} of {_CONN_RESAMPLES} resamples"
-        case "nested":
-            held = f"nested, {protocol['resamples']} resamples"
-        case "repeated_cv":
-            held = f"{protocol['repeats']} x {protocol['folds']}-fold cross-validation"
-        case "cluster_out":
-            held = f"{protocol['folds']} folds by {protocol['by']}"
-        case _:
-            held = "holdout"
+def _budget(recipe: Recipe, held_out: str) -> str:
+    search = recipe.config["search"]
     if not recipe.space:
-        return f"{held}; untuned"
+        return f"{held_out}; untuned"
     size = grid_size(recipe.space) if search["name"] == "grid" else search["trials"]
-    return f"{held}; {search['name']}, {size} trials, {search['folds']}-fold"
+    return f"{held_out}; {search['name']}, {size} trials, {search['folds']}-fold"
 
 
-def _caveats(fit: Training, benchmark: Benchmark) -> list[str]:
-    caveats = [fit.traits.caveat] if fit.traits.caveat else []
-    if bounds := fit.recipe.config["train_range"]:
+def _caveats(training: Training, benchmark: Benchmark) -> list[str]:
+    caveats = [training.traits.caveat] if training.traits.caveat else []
+    if bounds := training.recipe.config["train_range"]:
         caveats.append(f"trained on {bounds[0]:g} to {bounds[1]:g} {benchmark.task.unit} only")
-    if fit.excluded:
-        caveats.append(f"{len(fit.excluded)} training molecules had no features")
+    if training.excluded:
+        caveats.append(f"{len(training.excluded)} training molecules had no features")
+    rows = training.X.rows
+    if RELATION in rows and (count := rows[RELATION].ne("=").sum()):
+        how = "learned as bounds" if training.traits.learns_bounds else "taken as exact values"
+        caveats.append(f"{count} training bounds were {how}")
     return caveats
 
 
 def _record(
-    run_id: str, fit: Training, benchmark: Benchmark, predictions: pd.DataFrame, **details: Any
+    run_id: str, training: Training, benchmark: Benchmark, predictions: pd.DataFrame, **details: Any
 ) -> Record:
-    recipe, task, test = fit.recipe, benchmark.task, benchmark.test
+    recipe, task, test = training.recipe, benchmark.task, benchmark.test
     scores, subsets = score(predictions, test, task)
     ours = {"python": platform.python_version(), "qspr-bench": version("qspr-bench")}
     run = Run(
         command=recipe.command,
-        config=inert(recipe.config),
+        config=inert(recipe.visible),
         pairing_key=recipe.pairing_key,
         settings=recipe.departures,
-        fit_key=fit.key,
-        code_hash=fit.code.code_hash,
+        about=recipe.about,
+        fit_key=training.key,
+        code_hash=training.code.code_hash,
         seed=recipe.config["seed"],
         search=recipe.config["search"]["name"],
         protocol=recipe.config["protocol"]["name"],
-        budget=_budget(recipe),
-        versions=ours | fit.code.versions,
+        versions=ours | training.code.versions | training.programs,
         hardware=meter.hardware(),
-        excluded=fit.excluded,
+        excluded=training.excluded,
+        outside_data=_outside_data(training, benchmark),
         **details,
     )
-    return Record(
+    record = Record(
         run_id=run_id,
         name=recipe.name,
         kind="run",
@@ -135,29 +143,33 @@ def _record(
         train=benchmark.train.ref,
         featurizer=recipe.featurizer,
         model=recipe.model_name,
-        caveats=_caveats(fit, benchmark),
+        caveats=_caveats(training, benchmark),
         scores=scores,
         subsets=subsets,
         mean_baseline=score_mean(benchmark.train, test, task),
         run=run,
     )
+    run.unseen = score_unseen(predictions, test, task, record.seen_ids)
+    return record
 
 
-def execute(recipe: Recipe, results: Path, resample: int | None = None) -> Executed:
-    """Make the run's record, unless it is there. With `resample`, do that part of the protocol
-    alone, and finish the run only if it was the last."""
-    recipe.make_code_importable()
-    benchmark = catalog.benchmark_of(recipe.config["task"], recipe.config["train"])
-    fit = Training(recipe, benchmark.train)
-    run_id = _run_id(fit, benchmark)
-    folder = results / run_id
-    if folder.exists():
-        records.read_record(folder)  # a damaged record must not pass for a finished run
-        return Executed("stored", run_id)
-    if resample is not None and not fit.holds_out:
+def make_record(recipe: Recipe) -> tuple[Literal["done", "stored", "partial"], str]:
+    """The status and id of the run: made now, made before, or with resamples still to come."""
+    benchmark = recipe.benchmark()
+    training = Training(recipe, benchmark.train)
+    run_id, resample = _run_id(training, benchmark), recipe.job["resample"]
+    folder, afresh = recipe.results / run_id, recipe.job["force"] or bool(training.code.untraced)
+    if resample is not None and not training.holds_out:
         raise InputError("resample needs a protocol that has resamples, such as protocol=nested")
-    results.mkdir(parents=True, exist_ok=True)  # fail now, not after the fit
-    fit.check(benchmark.test)
+    if training.code.untraced:
+        log.warning("  Nothing is reused, since %s", "; ".join(training.code.untraced))
+    if afresh and resample is not None:
+        raise InputError("Jobs for single resamples share their work, so it cannot be made afresh")
+    if afresh:
+        training.forget()
+    elif _is_finished(folder):
+        return "stored", run_id
+    training.check(benchmark.test)
     audit = _audit(benchmark)
 
     # Imported late, since a finished run needs neither scikit-learn nor Optuna.
@@ -165,32 +177,30 @@ def execute(recipe: Recipe, results: Path, resample: int | None = None) -> Execu
     from bench.runs.validation import Resampling
 
     start = time.perf_counter()
-    test = _test_features(fit, benchmark)
-    training = fitting.Examples(fit.X, fit.y, fit.groups)
+    test = _test_features(training, benchmark)
+    data = fitting.Examples(training.X, training.y, training.groups)
     feature_seconds = time.perf_counter() - start
 
-    resampling = Resampling(fit) if fit.holds_out else None
-    if resampling and resample is not None:
+    resampling = Resampling(training, data)
+    if resample is not None:
         resampling.run(only=resample)
         if resampling.missing():
-            return Executed("partial", run_id)
-    with cache.lock(fit.plan.folder):
-        if folder.exists():
-            return Executed("stored", run_id)
-        if resampling:
-            resampling.run()
-        validation, held_out = (
-            resampling.summary(benchmark.task.tolerance) if resampling else (None, None)
-        )
-        parts = [part for _, part in sorted(resampling.results.items())] if resampling else []
-        final, predictions = workers.call(fitting.fit_and_predict, fit.plan, training, test)
-        cache.store(fit.plan.folder / "recipe.zip", value=recipe)
+            return "partial", run_id
+    with cache.lock(training.plan.folder):
+        if not afresh and _is_finished(folder):
+            return "stored", run_id
+        resampling.run()
+        validation, held_out = resampling.summary(benchmark.task)
+        parts = [part for _, part in sorted(resampling.results.items())]
+        final, predictions = workers.call(fitting.fit_and_predict, training.plan, data, test)
+        recipe.remember_origin(run_id)
         costs = {"validation": meter.total(part.cost for part in parts), **final.costs}
         record = _record(
             run_id,
-            fit,
+            training,
             benchmark,
             predictions,
+            budget=_budget(recipe, resampling.description),
             seconds={"features": feature_seconds} | {n: c.seconds for n, c in costs.items()},
             cpu_seconds=sum(cost.cpu_seconds for name, cost in costs.items() if name != "predict"),
             peak_memory_mb=meter.total(costs.values()).peak_memory_mb,
@@ -200,5 +210,5 @@ def execute(recipe: Recipe, results: Path, resample: int | None = None) -> Execu
             validation=validation,
             notes=final.notes,
         )
-        records.write_record(results, record, predictions, held_out)
-    return Executed("done", run_id)
+        records.write_record(recipe.results, record, predictions, held_out, replace=True)
+    return "done", run_id

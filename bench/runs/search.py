@@ -14,14 +14,16 @@ import numpy as np
 import optuna
 
 from bench.contracts import Diverged
+from bench.data.folds import folds, honest_splits
+from bench.dataset import RELATION
 from bench.features import Array, Features
 from bench.prediction import estimators
 from bench.records.schema import Trial
 from bench.runs.plan import Plan
-from bench.runs.protocols import folds
 from bench.runs.space import choices, grid_size
 from bench.runtime import cache
 from bench.runtime.meter import Cost, measured, total
+from bench.scoring import signed_errors
 
 
 @dataclass
@@ -47,7 +49,9 @@ def _encoded(options: Any) -> list[str]:
 class _Search:
     def __init__(self, plan: Plan, X: Features, y: Array, groups: Array, resample: int | None):
         self.plan, self.X, self.y, self.resample = plan, X, y, resample
-        self.folds = folds(groups, plan.search["folds"], plan.seed)
+        self.folds = honest_splits(
+            X.rows, groups, lambda own: folds(groups[own], plan.search["folds"], plan.seed)
+        )
         staged = estimators.new_model(plan).staged_parameter
         self.staged = staged if staged and isinstance(plan.space.get(staged), list) else None
         self.stages = sorted(plan.space[self.staged]) if self.staged else []
@@ -144,8 +148,10 @@ class _Search:
         return result
 
     def _errors(self, model: Any, X: Features, y: Array) -> Sequence[float]:
+        relation, X = X.rows.get(RELATION), X.without_labels()
         stages = model.predict_stages(X, self.stages) if self.staged else [model.predict(X)]
-        return [np.sqrt(np.mean((estimators.finite(stage, X) - y) ** 2)) for stage in stages]
+        errors = (signed_errors(y, estimators.finite(stage, X), relation) for stage in stages)
+        return [np.sqrt(np.mean(each**2)) for each in errors]
 
 
 def tune(plan: Plan, X: Features, y: Array, groups: Array, resample: int | None) -> Tuning:

@@ -4,14 +4,17 @@ Test sets that use the same training set share it.
 """
 
 import logging
+import shutil
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from bench import catalog, featurizing
-from bench.dataset import Dataset, frame_hash
+from bench.dataset import SEEN, Dataset, frame_hash
 from bench.errors import BenchError, InputError, Unsuitable
 from bench.features import Array, Features
 from bench.runs.plan import Plan, Traits
@@ -20,15 +23,18 @@ from bench.runs.space import check_space
 from bench.runtime import cache, provenance, workers
 from bench.runtime.limits import require_memory
 
+if TYPE_CHECKING:
+    from bench.contracts import Pretraining
+
 log = logging.getLogger(__name__)
 # With more of its training rows lost than this, a run is not the run that was asked for.
 _MOST_EXCLUDED = 0.1
 
 
-def _traits(plan: Plan, n_rows: int, n_columns: int) -> Traits:
-    from bench.runs.fitting import traits
+def _ask(question: str, *arguments: Any) -> Any:
+    from bench.runs import inspection  # scikit-learn's import is the workers' to pay
 
-    return traits(plan, n_rows, n_columns)
+    return getattr(inspection, question)(*arguments)
 
 
 def examples(reasons: dict[str, str]) -> str:
@@ -44,36 +50,53 @@ class Training:
         check_space(recipe.space, config["search"]["name"])
         self.train = _within(train, config["train_range"])
         self.about = {name: featurizing.describe(name, c) for name, c in self.featurizers.items()}
-        self.holds_out = config["protocol"]["name"] != "holdout"
-        self.code = provenance.fingerprint(*self._modules())
+        self.holds_out = "_target_" in config["protocol"]
+        self.code = provenance.fingerprint(
+            *("bench.runs.fitting", __name__, *["bench.runs.validation"] * self.holds_out),
+            config=[recipe.estimator, recipe.space, self.featurizers, config["protocol"]],
+        )
         workers.expect(self.code.sources)
-        # Another kind of model would inherit TensorFlow's memory, and report it as its own.
+        # Another kind of model would inherit a large framework's memory, and report it as its own.
         workers.expect({"extra": recipe.estimator.get("requires")})
+        transformers = self._featurizers_styled("transformer")
+        self.plan = Plan(
+            recipe.estimator, transformers, recipe.space, config["search"], config["seed"], Path()
+        )
+        shape = len(self.train.rows), sum(len(about.columns) for about in self.about.values())
+        method = cache.digest(recipe.estimator, list(self.featurizers.items()), self.code.key)
+        self.traits: Traits = cache.remember(
+            f"traits/{cache.digest(method, shape)[:32]}", lambda: self._asked("traits", *shape)
+        )
+        self.programs = self._asked("outside_versions") if self.traits.runs_a_program else {}
         self.key = cache.digest(
             frame_hash(self.train.inputs.join([self.train.rows["value"], self.train.side_labels])),
             self.looked_up(self.train),
-            list(self.featurizers.items()),
-            recipe.estimator,
+            method,
+            self.programs,
+            config["task"].get("property") if self.traits.is_pretrained else None,
             list(recipe.space.items()),
             config["search"] if recipe.space else None,
             config["protocol"],
             config["seed"],
-            self.code.key,
         )[:24]
-        self.plan = Plan(
-            recipe.estimator,
-            self._featurizers_styled("transformer"),
-            recipe.space,
-            config["search"],
-            config["seed"],
-            cache.cache_dir() / "fits" / self.key,
-        )
+        self.plan = replace(self.plan, folder=cache.cache_dir() / "fits" / self.key)
 
-    def _modules(self) -> list[str]:
-        modules = ["bench.runs.fitting", "bench.runs.training", "bench.featurizing"]
-        if self.holds_out:
-            modules.append("bench.runs.validation")
-        return [*modules, *provenance.modules_in([self.recipe.estimator, self.featurizers])]
+    def _asked(self, question: str, *arguments: Any) -> Any:
+        return workers.call(_ask, question, self.plan, self.featurizers, *arguments)
+
+    def forget(self) -> None:
+        """Drop the fit, and whatever a user's code has left in the cache or in the workers."""
+        workers.stop_workers()
+        with cache.lock(self.plan.folder):
+            shutil.rmtree(self.plan.folder, ignore_errors=True)
+        for config in self._featurizers_styled("computed").values():
+            if provenance.fingerprint(config=config).own_code:
+                featurizing.forget(config)
+
+    @cached_property
+    def pretraining(self) -> "list[Pretraining]":
+        property = self.recipe.config["task"].get("property", "")
+        return self._asked("pretraining", property) if self.traits.is_pretrained else []
 
     def _featurizers_styled(self, style: str) -> catalog.Config:
         return {n: c for n, c in self.featurizers.items() if self.about[n].style == style}
@@ -84,13 +107,6 @@ class Training:
             return None
         features, _ = featurizing.featurize(lookups, data.inputs)
         return frame_hash(pd.DataFrame(features.matrix(), features.rows.index))
-
-    @cached_property
-    def traits(self) -> Traits:
-        shape = len(self.train.rows), sum(len(about.columns) for about in self.about.values())
-        return cache.remember(
-            f"fits/{self.key}/traits", lambda: workers.call(_traits, self.plan, *shape)
-        )
 
     def check(self, test: Dataset) -> None:
         """Refuse what cannot work, before any time is spent on features."""
@@ -108,13 +124,23 @@ class Training:
             raise Unsuitable(
                 f"{len(absent)} of {len(test.rows)} test molecules are refused: {examples(absent)}"
             )
-        _refuse_copied_labels(featurizing.featurize(lookups, self.train.inputs)[0], self.train)
+        if lookups:
+            from bench.runs.label_copies import refuse_copies
+
+            target = self.recipe.config["task"]["quantity"]
+            refuse_copies(featurizing.featurize(lookups, self.train.inputs)[0], self.train, target)
 
     @cached_property
     def _featurized(self) -> tuple[Features, dict[str, str]]:
         rows = self.train.inputs if self.traits.learns else self.train.inputs.iloc[:0]
         features, excluded = featurizing.featurize(self.featurizers, rows)
-        features = Features(features.rows.join(self.train.side_labels), features.blocks)
+        kept = features.rows.join(self.train.side_labels)
+        if self.pretraining:
+            from bench.chem.identity import is_seen
+
+            keys = frozenset().union(*(weights.keys for weights in self.pretraining))
+            kept[SEEN] = is_seen(kept["smiles"], keys)
+        features = Features(kept, features.blocks)
         lost = f"{len(excluded)} of {len(rows)} training molecules have no features"
         if len(excluded) > _MOST_EXCLUDED * len(rows):
             raise BenchError(f"{lost}: {examples(excluded)}")
@@ -139,9 +165,9 @@ class Training:
         """Rows of one compound get one number, so that no fold is tested on what it trained on."""
         if not (self.holds_out or self.plan.space):
             return np.arange(len(self.X))
-        from bench.chem.identity import loose_keys
+        from bench.chem.identity import compound_groups
 
-        return np.asarray(pd.factorize(pd.Series(loose_keys(self.X.rows["smiles"])))[0])
+        return np.asarray(pd.factorize(compound_groups(self.X.rows["smiles"]))[0])
 
 
 def _within(train: Dataset, bounds: list[float] | None) -> Dataset:
@@ -151,17 +177,3 @@ def _within(train: Dataset, bounds: list[float] | None) -> Dataset:
     if len(rows) < 2:
         raise InputError(f"train_range={bounds} leaves {len(rows)} of {train.label}'s molecules")
     return replace(train, rows=rows)
-
-
-def _refuse_copied_labels(looked_up: Features, train: Dataset) -> None:
-    """A table of descriptors is often exported with the measured values still in it."""
-    table = pd.DataFrame(looked_up.matrix(), looked_up.rows.index, looked_up.columns, dtype=float)
-    varied = table.loc[:, table.nunique() >= 10]
-    with np.errstate(all="ignore"):
-        # By rank, which also finds the labels in another unit or before their logarithm.
-        copies = varied.corrwith(train.rows["value"], method="spearman").abs() > 0.999
-    if copies.any():
-        raise InputError(
-            f"{', '.join(copies.index[copies])} is a copy of the training labels, not a feature. "
-            "Take it out of the table."
-        )

@@ -1,6 +1,7 @@
 """What a piece of work cost."""
 
 import platform
+import resource
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -11,7 +12,7 @@ from typing import Any
 
 import psutil
 
-from bench.runtime import workers
+from bench.runtime import limits, workers
 
 
 @dataclass
@@ -30,6 +31,17 @@ def total(costs: Iterable[Cost]) -> Cost:
     )
 
 
+def _cpu_seconds() -> float:
+    """With those of finished child processes, such as an outside program."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def _largest_child_mb() -> float:
+    unit = 1 if platform.system() == "Darwin" else 1024
+    return resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * unit / 1e6
+
+
 @contextmanager
 def measured() -> Iterator[Cost]:
     """Memory is sampled, since the system's own peak would span a worker's earlier fits."""
@@ -42,9 +54,10 @@ def measured() -> Iterator[Cost]:
         while not done.wait(0.05):
             sample()
 
+    largest_child = _largest_child_mb()
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
-    start, cpu_start = time.perf_counter(), time.process_time()
+    start, cpu_start = time.perf_counter(), _cpu_seconds()
     try:
         yield cost
     finally:
@@ -52,7 +65,9 @@ def measured() -> Iterator[Cost]:
         watcher.join()
         sample()
         cost.seconds = time.perf_counter() - start
-        cost.cpu_seconds = time.process_time() - cpu_start
+        cost.cpu_seconds = _cpu_seconds() - cpu_start
+        if _largest_child_mb() > largest_child:
+            cost.peak_memory_mb = max(cost.peak_memory_mb, _largest_child_mb())
 
 
 def hardware() -> dict[str, Any]:
@@ -64,5 +79,5 @@ def hardware() -> dict[str, Any]:
         "system": f"{platform.system()} {platform.machine()}",
         "processor": processor,
         "threads": workers.thread_count(),
-        "memory_gb": round(psutil.virtual_memory().total / 1e9),
+        "memory_gb": round(limits.memory_limit() / 1e9),
     }

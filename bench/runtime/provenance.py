@@ -1,32 +1,39 @@
-"""Which code and which library versions stand behind a module, found without importing it."""
+"""Which code, files and library versions stand behind a module or a config."""
 
-import ast
 import hashlib
-import importlib.util
+import json
+import re
+import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from bench.runtime.cache import digest
+from bench.runtime import sources
+from bench.runtime.cache import digest, remember
 
 # These move no number, so a change to them makes nothing stale.
-_PLUMBING = {
-    *(f"bench.{name}" for name in ("catalog", "contracts", "errors", "records", "records.schema")),
-    *(f"bench.runtime.{name}" for name in ("cache", "limits", "logs", "meter", "provenance")),
-    *(f"bench.runtime.{name}" for name in ("storage", "workers")),
-    *("filelock", "hydra", "loky", "omegaconf", "platformdirs", "pooch", "psutil", "pydantic"),
-    *("requests", "threadpoolctl", "tqdm"),
-}
+_PLUMBING = (
+    *("bench.catalog", "bench.contracts", "bench.errors", "bench.records", "bench.runtime"),
+    *("bench.runs.recipe", "cloudpickle", "filelock", "hydra", "loky", "omegaconf", "platformdirs"),
+    *("pooch", "psutil", "pydantic", "requests", "threadpoolctl", "tqdm"),
+)
+_DOTTED_NAME = re.compile(r"[A-Za-z_]\w*([.:](\w+|\*))+")
+_MOST_FILES_IN_A_FOLDER = 10_000
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    sources: dict[str, str]  # a hash for each module
+    sources: dict[str, str]  # a hash for each module, and for each file that is named
     versions: dict[str, str]
+    untraced: tuple[str, ...] = ()  # why the hashes may miss an edit
+    own_code: bool = False  # some of it is a user's
 
     @property
     def code_hash(self) -> str:
@@ -37,47 +44,47 @@ class Fingerprint:
         return digest(self.sources, self.versions)[:24]
 
 
-def _locate(module: str) -> Path | None:
-    """A module's source file, or a package's folder."""
+def _locate(module: str, more_paths: Sequence[str] = ()) -> Path | None:
+    """A module's file, or a package's folder."""
     parent, _, child = module.rpartition(".")
     if parent in ("", "bench"):  # bench's subpackages may lie anywhere
-        spec = importlib.util.find_spec(module)
+        if not child.isidentifier() or module == "__main__":
+            return None
+        spec = None if parent else PathFinder.find_spec(module, [*more_paths, *sys.path])
+        with suppress(ValueError):  # a module that was made in memory has no spec
+            spec = spec if spec and spec.origin else find_spec(module) or spec
         place = next(iter(spec.submodule_search_locations or []), spec.origin) if spec else None
         return Path(place) if place else None
-    folder = _locate(parent)
-    candidates = (folder / child, folder / f"{child}.py") if folder else ()
-    return next((path for path in candidates if path.exists()), None)
-
-
-@cache
-def _analyse(source: bytes, package: str) -> tuple[str, tuple[str, ...]]:
-    """A hash that comments and layout do not change, and every name that may be an import."""
-    try:
-        tree = ast.parse(source)
-    except SyntaxError:  # the worker that imports it reports this, as a failed run
-        return hashlib.sha256(source).hexdigest(), ()
-    imports: list[str] = []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            imports += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
-            base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
-            imports += [base, *(f"{base}.{alias.name}" for alias in node.names)]
-    return digest(ast.dump(tree)), tuple(imports)
+    if not (folder := _locate(parent, more_paths)) or not folder.is_dir():
+        return None
+    candidates = [folder / child, folder / f"{child}.py"]
+    found = next((path for path in candidates if path.exists()), None)
+    return found or (
+        None if parent.startswith("bench.") else next(folder.glob(f"{child}.*.so"), None)
+    )
 
 
 @cache
 def _distributions() -> dict[str, list[str]]:
+    """Finding them reads every installed package's list of files, so it is done once."""
+    installed = [sorted(str(p) for p in Path(folder).glob("*-info")) for folder in sys.path]
+    entry = f"sources/installed-{digest([names for names in installed if names])[:32]}"
+    with suppress(OSError):
+        return remember(entry, lambda: dict(metadata.packages_distributions()))
     return dict(metadata.packages_distributions())
 
 
 @cache
-def _versions_of(top: str) -> dict[str, str]:
+def _version(distribution: str) -> str:
+    return metadata.version(distribution)
+
+
+@cache
+def _versions_at(top: str, place: Path | None) -> dict[str, str]:
     """Empty unless `top` is a library: a user's own file or editable package counts as code."""
-    place = None if top == "bench" else _locate(top)
-    if place is None or not {"site-packages", "dist-packages"} & set(place.parts):
+    if top == "bench" or not (place and {"site-packages", "dist-packages"} & set(place.parts)):
         return {}
-    return {name.lower(): metadata.version(name) for name in _distributions().get(top, [])}
+    return {name.lower(): _version(name) for name in _distributions().get(top, [])}
 
 
 @cache
@@ -85,44 +92,140 @@ def _installed_files(distribution: str) -> str:
     return digest(metadata.distribution(distribution).read_text("RECORD"))
 
 
-def fingerprint(*modules: str) -> Fingerprint:
-    """Follows imports through this project and users' files, and stops at libraries."""
-    sources: dict[str, str] = {}
-    versions: dict[str, str] = {}
-    waiting, seen = list(modules), set()
-    while waiting:
-        module = waiting.pop()
+def _content_hash(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _path_after_import(module: str) -> list[str] | None:
+    """What importing a module adds to `sys.path`, seen in a process of its own."""
+    code = (
+        "import sys, json, importlib; before = json.loads(sys.argv[1]); sys.path[:] = before; "
+        "importlib.import_module(sys.argv[2]); "
+        "print('\\n' + json.dumps([str(p) for p in sys.path if p not in before]))"
+    )
+    command = [sys.executable, "-B", "-c", code, json.dumps(sys.path), module]
+    done = subprocess.run(command, capture_output=True, check=False)
+    return None if done.returncode else json.loads(done.stdout.splitlines()[-1])
+
+
+class _Trace:
+    def __init__(self, roots: Sequence[str]) -> None:
+        self.roots = roots
+        self.hashes: dict[str, str] = {}
+        self.versions: dict[str, str] = {}
+        self.untraced: list[str] = []
+        self.more_paths: list[str] = []
+        self.own_code = False
+        self._seen: set[str] = set()
+        self._tops: dict[str, Path | None] = {}
+
+    def follow(self, module: str, root: str) -> None:
         top = module.partition(".")[0]
-        if module in seen or {module, top} & _PLUMBING or top in sys.stdlib_module_names:
-            continue
-        seen.add(module)
-        library = _versions_of(top)
-        versions |= library
-        if library and module not in modules:
-            continue
+        is_plumbing = any(f"{module}.".startswith(f"{name}.") for name in _PLUMBING)
+        if module in self._seen or is_plumbing or top in sys.stdlib_module_names:
+            return
+        self._seen.add(module)
+        if top not in self._tops:
+            self._tops[top] = _locate(top, self.more_paths)
+        library = _versions_at(top, self._tops[top])
+        self.versions |= library
+        if library and module not in self.roots:
+            return
         # A user's package may be installed again, changed, under the same version.
-        sources |= {f"{name} files": _installed_files(name) for name in library}
-        place = _locate(module)
+        self.hashes |= {f"{name} files": _installed_files(name) for name in library}
+        own = top != "bench" and not library
+        if own and "." in module:  # importing it runs each package above it
+            self.follow(module.rpartition(".")[0], root)
+        place = _locate(module, self.more_paths)
         file = place / "__init__.py" if place and place.is_dir() else place
-        if file and file.suffix == ".py" and file.exists():
-            package = module if file != place else module.rpartition(".")[0]
-            sources[module], imports = _analyse(file.read_bytes(), package)
-            waiting += imports
-    return Fingerprint(sources, dict(sorted(versions.items())))
+        if file and file.is_file():
+            self.own_code |= own
+            self._read(module, file, root, own=own)
+
+    def _read(self, module: str, file: Path, root: str, *, own: bool) -> None:
+        if file.suffix != ".py":
+            self.hashes[module] = _content_hash(file)
+            return
+        package = module if file.stem == "__init__" else module.rpartition(".")[0]
+        source = sources.read(file.read_bytes(), package)
+        self.hashes[module] = source.hash
+        for name in source.file_names:
+            nearby = [Path.cwd(), *file.parent.glob("*/")] if own else []
+            self.add_file(name, [file.parent, *nearby], module)
+        if own and source.untraced:
+            self.untraced.append(f"{file.name} {source.untraced}, which cannot be traced")
+        elif own and source.extends_path:
+            if (added := _path_after_import(root)) is None:
+                self.untraced.append(f"{file.name} changes sys.path, and cannot be imported")
+            elif not set(added) <= set(self.more_paths):
+                self.more_paths += added
+                self._seen, self._tops = {module}, {}  # what was not found may be found now
+        for imported in source.imports:
+            self.follow(imported, root)
+
+    def add_file(self, name: str, folders: Sequence[Path], named_by: str = "") -> None:
+        with suppress(OSError, ValueError, RuntimeError):  # most text is no path at all
+            places = dict.fromkeys(folder / Path(name).expanduser() for folder in folders)
+            if found := [_content_hash(place) for place in places if place.is_file()]:
+                self.hashes[f"file {named_by} {name}"] = digest(sorted(set(found)))
+
+    def add_folder(self, name: str) -> None:
+        with suppress(OSError, ValueError, RuntimeError):
+            folder = Path(name).expanduser()
+            if not folder.is_dir() or Path.cwd().is_relative_to(folder.resolve()):
+                return
+            listing = []
+            for file in folder.rglob("*"):
+                if len(listing) == _MOST_FILES_IN_A_FOLDER:
+                    self.untraced.append(f"the folder {folder.name} has too many files to trace")
+                    return
+                if file.is_file() and "__pycache__" not in file.parts:
+                    listing.append((str(file.relative_to(folder)), _content_hash(file)))
+            self.hashes[f"folder {name}"] = digest(sorted(listing))
+
+    def finish(self) -> Fingerprint:
+        for root in self.roots:
+            self.follow(root, root)
+        versions = dict(sorted(self.versions.items()))
+        return Fingerprint(
+            self.hashes, versions, tuple(dict.fromkeys(self.untraced)), self.own_code
+        )
+
+
+def fingerprint(*modules: str, config: Any = None) -> Fingerprint:
+    """Follows imports through this project and users' files, and stops at libraries.
+
+    Every class, function, file and folder that `config` names is covered too.
+    """
+    trace = _Trace([*modules, *modules_in(config)])
+    is_built_in = all(root.startswith("bench.") for root in trace.roots)
+    search_path = [Path(p) for p in sys.path if not Path(p).is_relative_to(sys.base_prefix)]
+    for key, text in _texts(config):
+        for name in {text, text.partition("=")[2]} - {""} if key != "_target_" else ():
+            trace.add_file(name, [Path.cwd(), *search_path * ("." in name)])
+            if "/" in name or not is_built_in:  # a word such as `mae` may name a folder by chance
+                trace.add_folder(name)
+    return trace.finish()
+
+
+def _texts(config: Any, key: Any = None) -> Iterator[tuple[Any, str]]:
+    if isinstance(config, str):
+        yield key, config
+    elif isinstance(config, dict):
+        for inner, item in config.items():
+            yield from _texts(item, inner)
+    elif isinstance(config, list | tuple):
+        for item in config:
+            yield from _texts(item, key)
 
 
 def modules_in(config: Any) -> Iterator[str]:
-    """The module of every `_target_` in a config."""
-    if isinstance(config, dict):
-        if "_target_" in config:
-            yield _module_of(config["_target_"])
-        config = list(config.values())
-    if isinstance(config, list | tuple):
-        for item in config:
-            yield from modules_in(item)
-
-
-def _module_of(target: str) -> str:
-    while "." in target and _locate(target) is None:
-        target = target.rpartition(".")[0]
-    return target
+    """The module of every dotted name in a config: a `_target_`, or the path of a `get_method`."""
+    for key, text in _texts(config):
+        if key == "_target_" or _DOTTED_NAME.fullmatch(text):
+            module = text.replace(":", ".")
+            while "." in module and _locate(module) is None:
+                module = module.rpartition(".")[0]
+            if key == "_target_" or _locate(module):
+                yield module

@@ -32,15 +32,18 @@ def whole_file(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def whole_folder(path: Path) -> Iterator[Path]:
-    """Yield a draft folder to fill. It becomes `path`, which must not hold anything yet."""
-    draft = _draft_of(path)
+def whole_folder(path: Path, *, replace: bool = False) -> Iterator[Path]:
+    """Yield a draft folder to fill. It becomes `path`, which must be empty unless `replace`."""
+    draft, former = _draft_of(path), _draft_of(path)
     draft.mkdir()
     try:
         yield draft
         for file in draft.rglob("*"):
             if file.is_file():
                 _flush(file)
+        if replace and path.exists():
+            path.rename(former)
         draft.rename(path)
+        shutil.rmtree(former, ignore_errors=True)
     finally:
         shutil.rmtree(draft, ignore_errors=True)

@@ -1,5 +1,6 @@
 import sys
 
+from bench.runtime import sources
 from bench.runtime.provenance import fingerprint, modules_in
 
 
@@ -23,7 +24,14 @@ def test_imports_are_followed_without_being_run(tmp_path, monkeypatch):
 
 
 def test_a_run_is_identified_by_its_splits_and_search_too():
-    sources = fingerprint("bench.runs.fitting").sources
-    assert {"bench.runs.protocols", "bench.runs.search", "bench.prediction.adapters"} <= set(
-        sources
-    )
+    covered = fingerprint("bench.runs.fitting").sources
+    assert {"bench.data.folds", "bench.runs.search", "bench.prediction.adapters"} <= set(covered)
+
+
+def test_a_sources_hash_is_the_same_in_every_version_of_python():
+    source = b"""
+class A(B):
+    def f(self, x=None, *, y=b"1"):
+        return {**x, "k": f"{y!r:>{x}} {x:.2f}"}, ..., 1j
+"""
+    assert sources.read(source, "").hash[:16] == "63fca8224e9a8a12"

@@ -8,6 +8,8 @@ import pytest
 
 from bench import cli, records
 from bench.runs import jobs
+from bench.runs.recipe import Recipe
+from bench.runs.training import Training
 
 TOY = Path(__file__).parents[2] / "fixtures" / "toy"
 
@@ -32,6 +34,13 @@ class Toy:
         outcome = self.run(*words)
         assert outcome.folder, outcome.reason
         return records.read_record(outcome.folder)
+
+    def benchmark(self, *words):
+        return Recipe.compose(self.overrides(words), TOY).benchmark()
+
+    def training(self, *words):
+        recipe = Recipe.compose(self.overrides(words), TOY)
+        return Training(recipe, recipe.benchmark().train)
 
     def predictions(self, record, name=records.PREDICTIONS):
         return records.read_predictions(self.results / record.run_id, name)

@@ -1,6 +1,7 @@
 import pytest
 
 from bench import records
+from bench.records.attempts import read_failures
 
 SWEEP = ["-m", "model.fault=null,bug", "protocol=nested", "protocol.resamples=2"]
 # Ray otherwise listens on, and advertises, the machine's outward address.
@@ -42,3 +43,12 @@ def test_a_launcher_matches_a_serial_run_and_reports_a_failed_job(
     assert toy.stored() == other.stored()
     (folder,) = records.record_folders(toy.results)
     assert records.read_record(folder).run.notes["threads"] == 1
+
+
+def test_a_lost_job_takes_no_healthy_one_with_it(toy, new_cache):
+    new_cache()
+    sweep = toy.start("-m", "model.fault=lost,slow", "hydra/launcher=submitit_local")
+    _, err = sweep.communicate(timeout=300)
+    assert err.splitlines()[-1] == "Summary: 1 done, 1 failed.", err
+    (failure,) = read_failures(toy.results)
+    assert "fault=lost" in failure.name

@@ -7,17 +7,19 @@ from sklearn.model_selection import GridSearchCV
 from bench import records
 from bench.clustering.butina import butina_labels
 from bench.clustering.scaffolds import scaffolds
-from bench.runs import protocols
-from bench.runs.restore import restore
+from bench.data import folds as splitting
+from bench.prediction.estimators import new_model
 
 
 def test_the_staged_grid_scores_every_point_as_gridsearchcv_does(toy):
     space = {"n_estimators": [3, 8], "min_samples_leaf": [1, 3]}
     record = toy.record("model=rf", "search=grid", "model.space.n_estimators=[3,8]")
-    run = restore(record.run_id, toy.results)
-    splits = protocols.folds(run.fit.groups, 5, 0)
-    peer = GridSearchCV(run.new_model(), space, scoring="neg_root_mean_squared_error", cv=splits)
-    peer.fit(*run.training_data())
+    training = toy.training("model=rf", "search=grid")
+    splits = splitting.folds(training.groups, 5, 0)
+    peer = GridSearchCV(
+        new_model(training.plan), space, scoring="neg_root_mean_squared_error", cv=splits
+    )
+    peer.fit(training.X, training.y)
     theirs = zip(peer.cv_results_["params"], -peer.cv_results_["mean_test_score"], strict=True)
     ours = {tuple(sorted(trial.params.items())): trial.rmse for trial in record.run.trials}
     assert ours == pytest.approx({tuple(sorted(point.items())): rmse for point, rmse in theirs})
@@ -68,7 +70,7 @@ def test_repeated_cv_holds_each_row_out_five_times_on_splits_that_models_share(t
 @pytest.mark.parametrize("by", ["scaffold", "butina"])
 def test_cluster_out_holds_out_whole_groups(toy, by):
     record = toy.record("protocol=cluster_out", f"protocol.by={by}")
-    smiles = restore(record.run_id, toy.results).fit.train.rows["smiles"]
+    smiles = toy.benchmark().train.rows["smiles"]
     folds = toy.predictions(record, records.VALIDATION)["resample"][smiles.index]
     labels = (scaffolds if by == "scaffold" else butina_labels)(smiles.tolist())
     assert folds.nunique() == 5
@@ -93,9 +95,25 @@ def test_resamples_can_be_separate_jobs(toy, other, new_cache, monkeypatch):
 def test_no_split_separates_a_group_or_loses_a_row(groups, seed):
     groups = np.array(groups)
     for kept, held in (
-        *protocols.random_resamples(groups, seed, 2, 0.3),
-        *protocols.repeated_folds(groups, seed, 5, 2),
-        *protocols.balanced_folds(groups, 5),
+        *splitting.random_resamples(groups, seed, 2, 0.3),
+        *splitting.repeated_folds(groups, seed, 5, 2),
+        *splitting.balanced_folds(groups, 5),
     ):
         assert sorted([*kept, *held]) == list(range(len(groups)))
         assert not set(groups[kept]) & set(groups[held])
+
+
+def test_a_search_keeps_a_parameter_that_an_override_sets(toy):
+    words = ["model=rf", "search=grid", "model.space.n_estimators=[3,8]"]
+    record = toy.record(*words, "model.min_samples_leaf=9")
+    assert [set(trial.params) for trial in record.run.trials] == [{"n_estimators"}] * 2
+    trees = f"model.n_estimators={record.run.tuned['n_estimators']}"
+    plain = toy.record("model=rf", trees, "model.min_samples_leaf=9")
+    assert toy.predictions(record).equals(toy.predictions(plain))
+
+
+def test_a_yaml_file_adds_any_splitter_as_a_protocol(toy):
+    first, second = (toy.record("protocol=thirds", f"seed={seed}") for seed in (0, 1))
+    assert first.run.budget == "thirds, 3 resamples; untuned"
+    assert [part.scores.n for part in first.run.validation.resamples] == [23, 22, 22]
+    assert first.run.validation.splits_hash != second.run.validation.splits_hash

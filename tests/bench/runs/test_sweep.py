@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import sys
 
@@ -6,7 +8,9 @@ from omegaconf import OmegaConf
 
 from bench import catalog, cli, records
 from bench.runs import suites
-from bench.runs.sweep import threads_for_job
+from bench.runs.launcher import threads_for_job
+from bench.runs.overrides import expand
+from bench.runs.recipe import Recipe
 
 
 def test_a_sweep_skips_nonsense_survives_a_failure_and_ends_with_a_summary(toy):
@@ -27,6 +31,7 @@ def test_a_sweep_skips_nonsense_survives_a_failure_and_ends_with_a_summary(toy):
         (["model=rf", "featurizer=graph"], "rf takes fingerprint or table features"),
         (["model=gse"], "no melting point is supplied"),
         (["+model.only_for=[melting_open]"], "noisy is only for melting_open"),
+        (["+featurizer.atoms.only_for=[melting_open]"], "atoms is only for melting_open"),
     ],
 )
 def test_a_pairing_that_makes_no_sense_is_skipped(toy, words, reason):
@@ -50,6 +55,7 @@ def test_a_seed_gives_the_same_predictions_alone_and_in_a_sweep(toy, other, new_
     ("word", "message"),
     [
         ("model=lightgmb", "Did you mean lightgbm?"),
+        ("featurizer=morgan", "Did you mean ecfp"),
         ("sed=1", "sed"),
         ("seed=-1", "seed must be a whole number"),
         ("seed=1,2", "multirun"),
@@ -73,10 +79,14 @@ def test_missing_data_is_named_and_the_rest_still_runs(
     err = capsys.readouterr().err
     assert "BENCH_MIRROR" in err
     assert "Summary: 1 done, 1 without data." in err
+    assert (
+        cli.main(["run", "-cd", str(toy.folder), "suite=partly_public", f"results={toy.results}"])
+        == 1
+    )
 
 
 def test_a_missing_extra_names_the_install_command(toy, monkeypatch):
-    monkeypatch.setitem(catalog._EXTRA_MODULES, "deep", ("no_such_module",))
+    monkeypatch.setattr("bench.catalog.building._is_installed", lambda extra: False)
     assert 'pip install ".[deep]"' in toy.run("model=graphconv").reason
 
 
@@ -93,7 +103,7 @@ def test_given_overrides_replace_a_suites_own():
 
 @pytest.mark.parametrize("suite", catalog.names("suite"))
 def test_every_suite_composes_to_distinct_runs(suite):
-    keys = [recipe.pairing_key for recipe in suites.recipes(suite)]
+    keys = [(recipe.pairing_key, recipe.config["seed"]) for recipe in suites.recipes(suite)]
     assert len(keys) == len(set(keys)) > 0
 
 
@@ -121,3 +131,24 @@ def test_help_imports_no_heavy_library():
 )
 def test_threads_are_divided_among_jobs(launcher, threads):
     assert threads_for_job(OmegaConf.create(launcher), 8) == threads
+
+
+def test_a_setting_may_belong_to_the_swept_models_alone(toy):
+    assert toy.cli("-m", "model=noisy,epochs", "+model.only_for=[toy]") == 0
+    assert toy.cli("-m", "model=lightgbm,rf", "model.n_estimators=5", "featurizer=atoms") == 0
+    words = expand(["model=lightgbm,nn", "model.learning_rate=0.01"], multirun=True)
+    assert [Recipe.compose(each).estimator["learning_rate"] for each in words] == [0.01, 0.01]
+
+
+def test_paths_may_hold_any_letters_on_any_terminal(toy, tmp_path):
+    folder = tmp_path / "Müller's (new), 実験"
+    shutil.copytree(toy.folder, folder / "conf")
+    command = ["run", "-m", "--config-dir", folder / "conf", "task=toy", "model=noisy"]
+    command += [f"results={folder / 'résultats (1)'}", "task.title='Löslichkeit ±'"]
+    done = subprocess.run(
+        [sys.executable, "-m", "bench", *command],
+        env=os.environ | {"PYTHONIOENCODING": "ascii"},
+        capture_output=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert len(records.record_folders(folder / "résultats (1)")) == 1

@@ -6,7 +6,6 @@ import pytest
 
 from bench import cli, records
 from bench.records.attempts import read_failures
-from bench.runs.restore import benchmark_of, restore
 
 
 def test_a_record_holds_predictions_by_id_and_nothing_to_call(toy):
@@ -113,7 +112,7 @@ def test_a_record_from_a_later_release_is_refused_by_name(toy):
 
 
 def test_a_descriptor_file_is_part_of_the_identity_and_may_not_hold_the_labels(toy, tmp_path):
-    benchmark = benchmark_of(restore(toy.record().run_id, toy.results))
+    benchmark = toy.benchmark()
     rows = pd.concat([benchmark.train.rows, benchmark.test.rows])
     file = tmp_path / "descriptors.csv"
 
