@@ -9,11 +9,11 @@ import pandas as pd
 from tqdm import tqdm
 
 from bench.chem.identity import compound_groups
+from bench.data.folds import folds
 from bench.errors import InputError
 from bench.explain.shuffling import Target, shuffled_predictions
 from bench.features import Array
 from bench.prediction import estimators
-from bench.runs.protocols import folds
 from bench.runs.restore import FittedRun
 from bench.runtime import cache, provenance, workers
 from bench.scoring import bootstrap_counts

@@ -9,6 +9,7 @@ import pandas as pd
 from bench import featurizing, records
 from bench.chem.identity import compound_groups
 from bench.chem.similarity import nearest, packed_fingerprints
+from bench.data.folds import folds
 from bench.dataset import RELATION
 from bench.features import Array, Features
 from bench.prediction import estimators
@@ -17,7 +18,6 @@ from bench.prediction.domain import Domain
 from bench.prediction.fitted import Fitted
 from bench.prediction.model import SavedModel
 from bench.runs.plan import Plan
-from bench.runs.protocols import folds
 from bench.runs.restore import FittedRun, benchmark_of
 from bench.runtime import cache, provenance, workers
 

@@ -10,7 +10,7 @@ import pandas as pd
 from bench.contracts import Model
 from bench.features import Array, Features
 from bench.prediction import estimators
-from bench.runs.plan import FitResult, Plan, ResampleResult, Traits
+from bench.runs.plan import FitResult, Plan, ResampleResult
 from bench.runs.search import tune
 from bench.runtime import cache
 from bench.runtime.meter import Cost, measured, total
@@ -26,13 +26,6 @@ class Examples:
 
     def __getitem__(self, positions: Array) -> "Examples":
         return Examples(self.X[positions], self.y[positions], self.groups[positions])
-
-
-def traits(plan: Plan, n_rows: int, n_columns: int) -> Traits:
-    wrapped = estimators.new_model(plan)
-    model = wrapped.model if plan.transformers else wrapped
-    memory = model.estimate_memory(n_rows, n_columns)
-    return Traits(model.accepts, model.learns, model.caveat, memory)
 
 
 def resample(plan: Plan, data: Examples, numbered: tuple[int, tuple[Array, Array]]) -> None:

@@ -124,10 +124,6 @@ class Recipe:
         """So that `from_record` finds a user's own code and added keys without being told."""
         cache.store(_origin_file(run_id), value=(self.overrides, self.config_dirs))
 
-    def make_code_importable(self) -> None:
-        for folder in self.config_dirs:
-            catalog.make_importable(folder)
-
     def check_scope(self) -> None:
         """A model or featurizer that learned from other data may have seen a task's test labels."""
         task = self.config["task"]["name"]
@@ -139,7 +135,8 @@ class Recipe:
                 raise Unsuitable(f"{name} is only for {' and '.join(allowed)}")
 
     def benchmark(self) -> Benchmark:
-        self.make_code_importable()
+        for folder in self.config_dirs:
+            catalog.make_importable(folder)
         return catalog.benchmark_of(self.config["task"], self.config["train"])
 
     def censored(self, message: str) -> str:

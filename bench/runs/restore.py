@@ -20,11 +20,11 @@ from bench.prediction.about import About
 from bench.prediction.fitted import Fitted, Lazy, loaded
 from bench.prediction.model import SavedModel
 from bench.prediction.trust import members
-from bench.records.schema import Record, Run
+from bench.records.schema import Record
 from bench.runs import fitting
-from bench.runs.inert import inert, revived
 from bench.runs.plan import Plan
 from bench.runs.recipe import Recipe
+from bench.runs.stored_config import inert, revived
 from bench.runs.training import Training
 from bench.runtime import cache, workers
 
@@ -107,44 +107,9 @@ def _refit(plan: Plan, tuned: dict[str, Any], X: Features, y: Array) -> None:
     fitting.fit_model(plan, tuned, X, y)
 
 
-def _recomposed(record: Record, run: Run, config_dir: Path | None) -> Recipe:
-    assert record.train
-    choices = [
-        f"task='{record.task.name}'",
-        f"train='{record.train.name}'",
-        f"model='{record.model}'",
-    ]
-    if "features" not in run.config["model"] and record.featurizer:
-        choices.append(f"featurizer=[{record.featurizer.replace('+', ',')}]")
-    try:
-        composed = catalog.compose(choices, config_dir)
-    except InputError as error:
-        raise InputError(f"{error} For a model of your own, give --config-dir.") from error
-    recipe = Recipe.from_hydra(composed, composed.hydra, allow_missing=True)
-    stored = {key: value for key, value in run.config.items() if key not in ("task", "train")}
-    return replace(recipe, config=recipe.config | revived(stored, recipe.config))
-
-
-def _recipe(record: Record, run: Run, config_dir: Path | None) -> Recipe:
-    # The cache, unlike a record, is trusted, and knows where a user's own code lies.
-    if config_dir is None and run.fit_key.isalnum():
-        try:
-            cached: Recipe = cache.load(cache.cache_dir() / "fits" / run.fit_key / "recipe.zip")
-        except KeyError:
-            pass
-        else:
-            # Tasks that share a training set share the fit, and so this entry.
-            if all(folder.exists() for folder in cached.config_dirs):
-                if cached.config["task"]["name"] == record.task.name:
-                    return cached
-                folder = next(iter(cached.config_dirs), None)
-                return replace(_recomposed(record, run, folder), config_dirs=cached.config_dirs)
-    return _recomposed(record, run, config_dir)
-
-
 def benchmark_of(run: FittedRun) -> Benchmark:
     """The run's task with its test set, as it was then."""
-    return catalog.benchmark_of(run.fit.recipe.config["task"], run.fit.recipe.config["train"])
+    return run.fit.recipe.benchmark()
 
 
 def find(run_id: str, results: Path, config_dir: Path | None = None) -> FittedRun:
@@ -154,9 +119,8 @@ def find(run_id: str, results: Path, config_dir: Path | None = None) -> FittedRu
     record = records.read_record(folder)
     if record.run is None or record.train is None:
         raise InputError(f"{record.run_id} is an outside entry, so there is no model to use")
-    recipe = _recipe(record, record.run, config_dir)
-    recipe.make_code_importable()
-    train = catalog.benchmark_of(recipe.config["task"], recipe.config["train"]).train
+    recipe = Recipe.from_record(record, config_dir)
+    train = recipe.benchmark().train
     if train.ref.hash != record.train.hash:
         raise InputError(
             f"{record.train.label} has changed since {record.run_id} was run. "
