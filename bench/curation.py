@@ -12,18 +12,19 @@ from typing import Self
 
 import pandas as pd
 from rdkit import Chem, rdBase
-from rdkit.Chem import Descriptors
+from rdkit.Chem import rdMolDescriptors, rdqueries
 from rdkit.Chem.MolStandardize import rdMolStandardize
 
 from bench.chem.components import is_solvent, parents
 from bench.chem.identity import loose_keys, strict_key
-from bench.chem.parse import parse_fault, parse_smiles
+from bench.chem.parse import molar_mass, parse_fault, parse_smiles, smiles_of
 
 MIN_HEAVY_ATOMS = 4
 MAX_WEIGHT = 1400
 MAX_ROTATABLE_BONDS = 20
 LOG_COLUMNS = ["id", "smiles", "action", "reason"]
 _CARBON = Chem.MolFromSmarts("[#6]")
+_RADICAL = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
 _UNUSUAL_ELEMENT = Chem.MolFromSmarts(
     "[!#1;!#5;!#6;!#7;!#8;!#9;!#14;!#15;!#16;!#17;!#34;!#35;!#53]"
 )
@@ -41,7 +42,7 @@ def neutral_form(smiles: str) -> tuple[Chem.Mol, str]:
         parent, *others = parents(mol).values()
         if others:
             raise ValueError("several components, and not one compound with its counter-ion")
-        mol, change = parse_smiles(Chem.MolToSmiles(parent)), "counter-ions removed"
+        mol, change = parse_smiles(smiles_of(parent)), "counter-ions removed"
     if not mol.HasSubstructMatch(_CARBON) or mol.HasSubstructMatch(_UNUSUAL_ELEMENT):
         raise ValueError("inorganic or organometallic")
     if "+" in smiles or "-" in smiles:
@@ -49,9 +50,9 @@ def neutral_form(smiles: str) -> tuple[Chem.Mol, str]:
             neutral = rdMolStandardize.Uncharger().uncharge(mol)
         if Chem.GetFormalCharge(neutral):
             raise ValueError("an ion that has no neutral form")
-        if (text := Chem.MolToSmiles(neutral)) != Chem.MolToSmiles(mol):
+        if (text := smiles_of(neutral)) != smiles_of(mol):
             mol, change = parse_smiles(text), change or "neutralised"
-    if "[" in smiles and Descriptors.NumRadicalElectrons(mol):
+    if "[" in smiles and mol.GetAtomsMatchingQuery(_RADICAL):
         raise ValueError("a radical")
     return mol, change
 
@@ -59,9 +60,10 @@ def neutral_form(smiles: str) -> tuple[Chem.Mol, str]:
 def check_size(mol: Chem.Mol) -> None:
     if mol.GetNumHeavyAtoms() < MIN_HEAVY_ATOMS:
         raise ValueError(f"fewer than {MIN_HEAVY_ATOMS} heavy atoms")
-    if Descriptors.MolWt(mol) > MAX_WEIGHT:
+    if molar_mass(mol) > MAX_WEIGHT:
         raise ValueError(f"a molecular weight over {MAX_WEIGHT}")
-    if Descriptors.NumRotatableBonds(mol) > MAX_ROTATABLE_BONDS:
+    enough_bonds = mol.GetNumBonds() > MAX_ROTATABLE_BONDS  # most are spared the slow count
+    if enough_bonds and rdMolDescriptors.CalcNumRotatableBonds(mol) > MAX_ROTATABLE_BONDS:
         raise ValueError(f"more than {MAX_ROTATABLE_BONDS} rotatable bonds")
 
 
@@ -148,5 +150,5 @@ def _standardised(smiles: str) -> tuple[str, str, str, str]:
         check_size(mol)
     except ValueError as fault:
         return smiles, "", "", str(fault)
-    text = Chem.MolToSmiles(mol) if change else smiles
+    text = smiles_of(mol) if change else smiles
     return text, strict_key(mol), change and f"{change}: now {text}", ""

@@ -56,6 +56,8 @@ def leak_keys(mol: Chem.Mol) -> tuple[str, ...]:
 
 def is_solvent(component: Chem.Mol) -> bool:
     """Water, or a listed solvent, in its neutral form: hydroxide and ethoxide are counter-ions."""
+    if component.GetNumHeavyAtoms() > _LARGEST_SOLVENT:
+        return False
     rank = _listed_ranks().get(skeleton_key(component))
     return rank in (Rank.WATER, Rank.SOLVENT) and not Chem.GetFormalCharge(component)
 

@@ -17,7 +17,7 @@ import pandas as pd
 from rdkit import Chem, rdBase
 
 from bench.chem.components import leak_keys
-from bench.chem.parse import parse_smiles
+from bench.chem.parse import parse_smiles, smiles_of
 from bench.runtime.cache import cache_dir, digest, load, store
 from bench.runtime.provenance import fingerprint
 
@@ -39,8 +39,7 @@ def strict_key(mol: Chem.Mol) -> str:
     with rdBase.BlockLogs():
         if not _has_stereo_beyond_inchi(mol) and (key := Chem.MolToInchiKey(mol)):
             return str(key)
-        fields = Chem.CXSmilesFields.CX_ENHANCEDSTEREO
-        return str(Chem.MolToCXSmiles(mol, Chem.SmilesWriteParams(), fields))
+    return smiles_of(mol)
 
 
 def _has_stereo_beyond_inchi(mol: Chem.Mol) -> bool:

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 import pandas as pd
-from rdkit.Chem import Descriptors
 
-from bench.chem.parse import parse_smiles
+from bench.chem.parse import molar_mass, parse_smiles
 from bench.curation import Curation
 from bench.data.download import PublicFile, fetch
 
@@ -41,7 +40,7 @@ def first_challenge() -> Curation:
     # The headers say mM and mg/mL, and the values are a thousand times smaller units.
     micrograms = pd.to_numeric(asked["S0 (mg/mL)"], errors="coerce")
     micrograms["Probenecid"], micrograms["Pseudoephedrine"] = micrograms["Pseudoephedrine"], np.nan
-    weights = asked["SMILES"].map(lambda smiles: Descriptors.MolWt(parse_smiles(smiles)))
+    weights = asked["SMILES"].map(lambda smiles: molar_mass(parse_smiles(smiles)))
     table = pd.concat(
         [
             given.rename(columns={"Substance": "name", "S0 (mM)": "micromolar"}),

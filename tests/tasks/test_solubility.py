@@ -1,5 +1,6 @@
 """The solubility sets themselves."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -43,7 +44,7 @@ def test_the_two_files_of_the_test_sets_are_in_step(held_out):
     sheet = pd.read_excel(fetch(sources.WORKBOOK), header=7, engine="calamine")
     assert held_out["value"].tolist() == sheet["log S0"].tolist()
     names = pd.DataFrame({"sheet": held_out["name"], "table": load_test_structures()["name"]})
-    plain = names.map(lambda name: "".join(filter(str.isalnum, name.lower())))
+    plain = names.map(lambda name: re.sub("[^a-z0-9]", "", name.lower()))
     assert plain["sheet"].equals(plain["table"])
     assert loose_keys(held_out["smiles"]).is_unique
 
