@@ -1,19 +1,30 @@
 """Tanimoto similarity on Morgan fingerprints packed 64 bits to a word."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from rdkit.Chem import rdFingerprintGenerator
 
 from bench.chem.parse import parse_smiles
+from bench.runtime import workers
 
 Packed = NDArray[np.uint64]
 _BLOCK_ROWS = 64
+_WORTH_A_WORKER = 5_000  # molecules
 
 
 def packed_fingerprints(smiles: Collection[str], radius: int = 2, bits: int = 2048) -> Packed:
     """One row for each SMILES. One that is no molecule raises ValueError."""
+    if workers.thread_count() == 1 or len(smiles) < 2 * _WORTH_A_WORKER:
+        return _fingerprints(radius, bits, smiles)
+    texts, size = list(smiles), _WORTH_A_WORKER // 2
+    batches = (texts[start : start + size] for start in range(0, len(texts), size))
+    return np.vstack(list(workers.spread(partial(_fingerprints, radius, bits), batches)))
+
+
+def _fingerprints(radius: int, bits: int, smiles: Collection[str]) -> Packed:
     morgan = rdFingerprintGenerator.GetMorganGenerator(radius=radius, fpSize=bits)
     packed = np.zeros((len(smiles), -(-bits // 64)), np.uint64)
     for row, text in zip(packed.view(np.uint8), smiles, strict=True):
@@ -22,15 +33,33 @@ def packed_fingerprints(smiles: Collection[str], radius: int = 2, bits: int = 20
     return packed
 
 
+class Library:
+    """Fingerprints laid out once, to be compared with many times."""
+
+    def __init__(self, fingerprints: Packed) -> None:
+        from bench.chem import popcount
+
+        self._loops = popcount
+        self.fingerprints = np.ascontiguousarray(fingerprints)
+        self._tiles = popcount.tiled(self.fingerprints)
+        self._counts = popcount.bit_counts(self.fingerprints)
+
+    def similarities(self, queries: Packed, rows: int | None = None) -> NDArray[np.float64]:
+        """Of each query to each fingerprint, or to the first `rows` of them."""
+        if queries.shape[1] != self.fingerprints.shape[1]:
+            raise ValueError("The fingerprints differ in length")
+        queries = np.ascontiguousarray(queries)
+        return np.asarray(self._loops.similarities(queries, self._tiles, self._counts[:rows]))
+
+    def close_pairs(self, block: slice, cutoff: float) -> NDArray[np.int32]:
+        """Each row of `block` with each earlier row at a Tanimoto distance of at most `cutoff`."""
+        arguments = self.fingerprints[block], block.start, self._tiles, self._counts, float(cutoff)
+        return np.asarray(self._loops.close_pairs(*arguments))
+
+
 def tanimoto(a: Packed, b: Packed) -> NDArray[np.float64]:
     """The similarity of each row of `a` to each row of `b`, equal to RDKit's to the last bit."""
-    from bench.chem.popcount import fill_tanimoto
-
-    if a.shape[1] != b.shape[1]:
-        raise ValueError("The fingerprints differ in length")
-    similarity = np.empty((len(a), len(b)))
-    fill_tanimoto(np.ascontiguousarray(a), np.ascontiguousarray(b), similarity)
-    return similarity
+    return Library(b).similarities(a)
 
 
 def row_blocks(rows: int) -> Iterator[slice]:
@@ -40,15 +69,17 @@ def row_blocks(rows: int) -> Iterator[slice]:
 def nearest(query: Packed, reference: Packed) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     """For each query its highest similarity, and the first reference row that has it."""
     best, position = np.empty(len(query)), np.empty(len(query), np.intp)
+    library = Library(reference)
     for block in row_blocks(len(query)):
-        similarity = tanimoto(query[block], reference)
+        similarity = library.similarities(query[block])
         best[block], position[block] = similarity.max(axis=1), similarity.argmax(axis=1)
     return best, position
 
 
 def lower_triangle(fingerprints: Packed) -> Iterator[tuple[int, NDArray[np.float64]]]:
     """Each row's number and its similarity to the rows before it, without the whole matrix."""
+    library = Library(fingerprints)
     for block in row_blocks(len(fingerprints)):
-        similarity = tanimoto(fingerprints[block], fingerprints[: block.stop])
+        similarity = library.similarities(fingerprints[block], block.stop)
         for number, row in enumerate(similarity, block.start):
             yield number, row[:number]

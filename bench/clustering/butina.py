@@ -1,5 +1,6 @@
 """Butina's clustering (JCICS 39:747) on neighbour lists, with the results of RDKit's."""
 
+import heapq
 from collections.abc import Collection
 from functools import partial
 from multiprocessing.pool import ThreadPool
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from tqdm import tqdm
 
-from bench.chem.similarity import Packed, packed_fingerprints, row_blocks, tanimoto
+from bench.chem.similarity import Library, Packed, packed_fingerprints, row_blocks
 from bench.clustering import FINGERPRINT_BITS
 from bench.errors import InputError
 from bench.runtime import workers
@@ -26,31 +27,20 @@ def butina_labels(smiles: Collection[str], cutoff: float = 0.6) -> NDArray[np.in
     return butina(packed_fingerprints(smiles, bits=FINGERPRINT_BITS), cutoff)
 
 
-def _earlier_neighbours(
-    fingerprints: Packed, cutoff: float, block: slice
-) -> list[NDArray[np.int32]]:
-    similarity = tanimoto(fingerprints[block], fingerprints[: block.stop])
-    # Compared as distances: 1 - 0.6 is not quite 0.4, and many pairs lie right on the cutoff.
-    near = np.subtract(1, similarity, out=similarity) <= cutoff
-    numbered = enumerate(near, block.start)
-    return [row[:number].nonzero()[0].astype(np.int32) for number, row in numbered]
-
-
 def _neighbour_lists(fingerprints: Packed, cutoff: float) -> list[NDArray[np.int32]]:
     size = len(fingerprints)
-    earlier: list[NDArray[np.int32]] = []
+    found: list[NDArray[np.int32]] = []
     pairs = checked = 0
     slices = list(row_blocks(size))
     with ThreadPool(workers.thread_count()) as pool:
-        blocks = pool.imap(partial(_earlier_neighbours, fingerprints, cutoff), slices)
+        blocks = pool.imap(partial(Library(fingerprints).close_pairs, cutoff=cutoff), slices)
         for block in tqdm(blocks, "Butina", len(slices), disable=None, delay=2):
-            earlier += block
-            pairs += sum(map(len, block))
+            found.append(block)
+            pairs += len(block)
             if pairs > checked + _PAIRS_BETWEEN_CHECKS:
                 require_memory(pairs * _BYTES_PER_PAIR, f"Butina clustering at cutoff {cutoff}")
                 checked = pairs
-    starts = np.cumsum([0, *map(len, earlier)])
-    half = sparse.csr_array((np.ones(pairs, bool), np.concatenate(earlier), starts), (size, size))
+    half = sparse.csr_array((np.ones(pairs, bool), tuple(np.vstack(found).T)), (size, size))
     graph = half + half.T
     return np.split(graph.indices, graph.indptr[1:-1])
 
@@ -64,8 +54,14 @@ def butina(fingerprints: Packed, cutoff: float) -> NDArray[np.intp]:
     neighbours = _neighbour_lists(fingerprints, cutoff)
     free_neighbours = np.array([len(near) for near in neighbours])
     cluster = 0
-    # Of equally crowded molecules, RDKit takes the last.
-    while free_neighbours[centre := size - 1 - free_neighbours[::-1].argmax()] > 0:
+    # Of equally crowded molecules, RDKit takes the last. A count here may be out of date.
+    queue = sorted((-count, -row) for row, count in enumerate(free_neighbours.tolist()) if count)
+    while queue:
+        listed, negated = heapq.heappop(queue)
+        if (count := int(free_neighbours[centre := -negated])) != -listed:
+            if count > 0:
+                heapq.heappush(queue, (-count, negated))
+            continue
         near = neighbours[centre]
         members = np.append(near[labels[near] < 0], centre)
         labels[members] = cluster

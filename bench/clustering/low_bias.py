@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from bench.chem.identity import loose_keys
+from bench.chem.identity import compound_groups
 from bench.clustering.butina import butina_labels
 from bench.errors import InputError
 
@@ -29,7 +29,7 @@ def low_bias_split(
         raise InputError("The seed cannot be negative.")
     rows = pd.DataFrame({"smiles": list(smiles), "cluster": butina_labels(smiles, cutoff)})
     kept = rows[rows.groupby("cluster").transform("size") >= min_size]
-    compounds = loose_keys(kept["smiles"])
+    compounds = compound_groups(kept["smiles"])
     random = np.random.default_rng(seed)
     sides: dict[str, str] = {}
     for _, members in compounds.groupby(kept["cluster"]):

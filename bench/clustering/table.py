@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from bench.chem.parse import parse_smiles
+from bench.chem.parse import parse_fault
 from bench.clustering.butina import butina_labels
 from bench.clustering.low_bias import low_bias_split
 from bench.clustering.ward import check_memory, ward_labels
@@ -16,14 +16,6 @@ Method = Literal["butina", "ward", "low_bias"]
 _PROBLEMS_LOGGED = 5
 
 
-def _problem(smiles: str) -> str:
-    try:
-        parse_smiles(smiles)
-    except ValueError as error:
-        return str(error)
-    return ""
-
-
 def cluster_table(molecules: pd.DataFrame, method: Method, **settings: Any) -> pd.DataFrame:
     """`id`, `smiles`, `cluster`, for `low_bias` also `split`, and `problem`.
 
@@ -32,7 +24,7 @@ def cluster_table(molecules: pd.DataFrame, method: Method, **settings: Any) -> p
     if method == "ward":
         check_memory(len(molecules))  # before the time that reading the structures takes
     unread = molecules["problem"] != ""
-    problems = molecules["problem"].where(unread, molecules["smiles"].map(_problem))
+    problems = molecules["problem"].where(unread, molecules["smiles"].map(parse_fault))
     smiles, faulty = molecules["smiles"][problems == ""], problems[problems != ""]
     for row, problem in faulty.head(_PROBLEMS_LOGGED).items():
         log.warning("Row %s has no cluster: %s", row, problem)
