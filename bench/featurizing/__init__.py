@@ -1,9 +1,11 @@
 """Rows to `Features`, from the cache where it has them."""
 
+import shutil
 import time
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,8 +16,9 @@ from bench.catalog import Config
 from bench.errors import InputError
 from bench.features import Block, Features, Kind
 from bench.featurizing import computing
-from bench.featurizing.store import FeatureCache, Results
+from bench.featurizing.computing import Results
 from bench.runtime import cache, provenance, workers
+from bench.runtime.shelf import Shelf
 
 _SECONDS_BETWEEN_SAVES = 10
 _lost: dict[str, Results] = {}  # so that a sweep waits for a stalling molecule only once
@@ -29,8 +32,16 @@ class Description:
     columns: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class _Part:
+    name: str
+    kind: Kind
+    columns: tuple[str, ...]
+    values: list[Any]  # for each row its values or, as text, why it has none
+
+
 def _describe(config: Config) -> Description:
-    from bench.contracts import Lookup  # scikit-learn's import is the workers' to pay
+    from bench.contracts import Lookup
 
     featurizer = catalog.build(config)
     if isinstance(featurizer, Lookup):
@@ -46,9 +57,15 @@ def _prepare(config: Config) -> None:
     catalog.build(config).prepare()
 
 
-def _look_up(config: Config, rows: pd.DataFrame) -> tuple[pd.DataFrame, str]:
-    featurizer = catalog.build(config)
-    return featurizer.lookup(rows), featurizer.absent
+def _look_up(name: str, featurizer: Any, rows: pd.DataFrame) -> _Part:
+    table = featurizer.lookup(rows)
+    found = dict(zip(table.index, computing.as_table(table), strict=True))
+    values = [found.get(id_, featurizer.absent) for id_ in rows.index]
+    return _Part(name, featurizer.kind, tuple(map(str, table.columns)), values)
+
+
+def _build_and_look_up(name: str, config: Config, rows: pd.DataFrame) -> _Part:
+    return _look_up(name, catalog.build(config), rows)
 
 
 def _key(config: Config) -> str:
@@ -64,12 +81,24 @@ def describe(name: str, config: Config) -> Description:
         )
     catalog.check_installed(name, config)
     entry = f"features/{_key(config)}/description"
-    return cache.remember(entry, lambda: workers.call(_describe, config))
+
+    def ask() -> Description:
+        # Nothing of this featurizer is cached, so the workers that compute it will be needed.
+        workers.start_ahead(computing.__name__, "bench.contracts")
+        return workers.call(_describe, config)
+
+    return cache.remember(entry, ask)
+
+
+def forget(config: Config) -> None:
+    """Have this featurizer's values computed afresh."""
+    _lost.pop(key := _key(config), None)
+    shutil.rmtree(cache.cache_dir() / "features" / key, ignore_errors=True)
 
 
 def _computed(name: str, config: Config, smiles: list[str], keep: bool) -> Results:
     key = _key(config)
-    stored, lost = FeatureCache(key), _lost.setdefault(key, {})
+    stored, lost = Shelf(cache.cache_dir() / "features" / key), _lost.setdefault(key, {})
     results = lost | stored.read(smiles)
     missing = [text for text in dict.fromkeys(smiles) if text not in results]
     if not missing:
@@ -94,17 +123,22 @@ def _computed(name: str, config: Config, smiles: list[str], keep: bool) -> Resul
     return results
 
 
-def _by_row(
-    name: str, config: Config, about: Description, rows: pd.DataFrame, keep: bool
-) -> tuple[tuple[str, ...], list[object]]:
-    """The columns, and for each row its values or, as text, why it has none."""
-    if about.style == "lookup":
-        table, absent = workers.call(_look_up, config, rows)
-        found = dict(zip(table.index, computing.as_table(table), strict=True))
-        return tuple(map(str, table.columns)), [found.get(id_, absent) for id_ in rows.index]
-    smiles = rows["smiles"].tolist()
-    results = _computed(name, config, smiles, keep)
-    return about.columns, [results[text] for text in smiles]
+def _joined(rows: pd.DataFrame, parts: list[_Part]) -> tuple[Features, dict[str, str]]:
+    failures: dict[str, str] = {}
+    for part in parts:
+        for id_, value in zip(rows.index.tolist(), part.values, strict=True):
+            if isinstance(value, str):
+                failures.setdefault(id_, f"{part.name}: {value}")
+    good = np.flatnonzero(~rows.index.isin(failures))
+    blocks = []
+    for part in parts:
+        kept = [part.values[position] for position in good]
+        if part.kind == "graph":
+            array = np.fromiter(kept, dtype=object, count=len(kept))
+        else:
+            array = np.array(kept).reshape(len(kept), len(part.columns))
+        blocks.append(Block(part.name, part.kind, part.columns, array))
+    return Features(rows.iloc[good], tuple(blocks)), failures
 
 
 def featurize(
@@ -114,23 +148,28 @@ def featurize(
 
     With `keep` false the cache is read but not added to.
     """
-    failures: dict[str, str] = {}
     parts = []
     for name, config in configs.items():
         about = describe(name, config)
-        if about.style != "transformer":
-            columns, values = _by_row(name, config, about, rows, keep)
-            parts.append((name, about.kind, columns, values))
-            for id_, value in zip(rows.index, values, strict=True):
-                if isinstance(value, str):
-                    failures.setdefault(id_, f"{name}: {value}")
-    good = np.flatnonzero(~rows.index.isin(failures))
-    blocks = []
-    for name, kind, columns, values in parts:
-        kept = [values[position] for position in good]
-        if kind == "graph":
-            array = np.fromiter(kept, dtype=object, count=len(kept))
+        if about.style == "lookup":
+            parts.append(workers.call(_build_and_look_up, name, config, rows))
+        elif about.style == "computed":
+            results = _computed(name, config, smiles := rows["smiles"].tolist(), keep)
+            parts.append(_Part(name, about.kind, about.columns, [results[s] for s in smiles]))
+    return _joined(rows, parts)
+
+
+def featurize_here(
+    featurizers: Mapping[str, Any], rows: pd.DataFrame
+) -> tuple[Features, dict[str, str]]:
+    """As `featurize`, from prepared objects, with no cache, worker or time limit."""
+    parts = []
+    for name, featurizer in featurizers.items():
+        if hasattr(featurizer, "lookup"):
+            parts.append(_look_up(name, featurizer, rows))
         else:
-            array = np.array(kept).reshape(len(kept), len(columns))
-        blocks.append(Block(name, kind, columns, array))
-    return Features(rows.iloc[good], tuple(blocks)), failures
+            smiles = rows["smiles"].tolist()
+            results = computing.results_of(featurizer, smiles)
+            values = [results[text] for text in smiles]
+            parts.append(_Part(name, featurizer.kind, tuple(featurizer.columns), values))
+    return _joined(rows, parts)

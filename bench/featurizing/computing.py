@@ -4,7 +4,8 @@ import json
 import os
 import signal
 import tempfile
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -16,9 +17,10 @@ from bench import catalog
 from bench.chem.parse import parse_smiles
 from bench.errors import InputError
 from bench.features import Array
-from bench.featurizing.store import Results
 from bench.runtime import workers
 
+# By SMILES: the features, or as text the reason why there are none.
+Results = dict[str, Any]
 # CPU time, not wall time, so that a busy machine loses no molecule.
 CPU_SECONDS_PER_MOLECULE = 120.0
 _BATCH = 64
@@ -47,26 +49,49 @@ def _checked(featurizer: Any, value: Any) -> Any:
     return row
 
 
+def results_of(
+    featurizer: Any, batch: list[str], watch: Callable[[list[str]], Any] = nullcontext
+) -> Results:
+    """`watch` gives a context for each piece of work, from the molecules that it is about."""
+    results: Results = {}
+    mols = {}
+    with rdBase.BlockLogs():
+        for smiles in batch:
+            try:
+                with watch([smiles]):
+                    mol = parse_smiles(smiles)
+                    if hasattr(featurizer, "featurize_many"):
+                        mols[smiles] = mol
+                    else:
+                        results[smiles] = _checked(featurizer, featurizer.featurize(mol))
+            except ValueError as error:
+                results[smiles] = str(error) or type(error).__name__
+        if mols:
+            with watch(list(mols)):
+                values = featurizer.featurize_many(list(mols.values()))
+            results |= {s: _checked(featurizer, v) for s, v in zip(mols, values, strict=True)}
+    return results
+
+
 @lru_cache(maxsize=8)
 def _featurizer(config: str) -> Any:
     return catalog.build(json.loads(config))
 
 
 def _compute_batch(config: str, markers: Path, seconds: float, batch: list[str]) -> Results:
-    featurizer = _featurizer(config)
-    results: Results = {}
+    @contextmanager
+    def watch(smiles: list[str]) -> Iterator[None]:
+        print(json.dumps(smiles), file=begun)
+        # Unhandled, this signal ends the process, even from inside a library's C++ loop.
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
     marker = markers / str(os.getpid())
-    with rdBase.BlockLogs():
-        for smiles in batch:
-            marker.write_text(json.dumps(smiles))
-            # Unhandled, this signal ends the process, even from inside a library's C++ loop.
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-            try:
-                results[smiles] = _checked(featurizer, featurizer.featurize(parse_smiles(smiles)))
-            except ValueError as error:
-                results[smiles] = str(error) or type(error).__name__
-            finally:
-                signal.setitimer(signal.ITIMER_PROF, 0)
+    with marker.open("w", buffering=1) as begun:
+        results = results_of(_featurizer(config), batch, watch)
     marker.unlink()
     return results
 
@@ -87,8 +112,10 @@ def compute(config: catalog.Config, smiles: list[str]) -> Generator[Results]:
                         del waiting[done]
                     yield results
             except workers.WorkerDied:
-                notes = [marker.read_text() for marker in markers.iterdir()]
-                suspects = {json.loads(note) for note in notes if note} & set(waiting)
+                notes = [marker.read_text().splitlines() for marker in markers.iterdir()]
+                suspects = {
+                    s for note in notes if note for s in json.loads(note[-1]) if s in waiting
+                }
                 if not suspects:
                     raise
                 for suspect in sorted(suspects):

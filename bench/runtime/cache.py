@@ -1,7 +1,7 @@
 """The cache: things that can be made again, in plain files that several processes may share.
 
-Entries are pickles inside a zip file, whose checksum shows damage. There is no database, because
-SQLite's locks fail on the network file systems of clusters.
+Entries are pickles inside a zip file, whose checksum shows damage. There is no shared database,
+because SQLite's locks fail on the network file systems of clusters.
 """
 
 import hashlib

@@ -1,9 +1,10 @@
-"""Spawned worker processes, so that a crash is one failure and TensorFlow stays out of the parent.
+"""Spawned worker processes, so that a crash is one failure and the parent stays small.
 
 loky starts a fresh interpreter without importing the caller's main module again, which lets this
 work from a notebook, an unguarded script, or a launcher's own worker.
 """
 
+import importlib
 import multiprocessing.util
 import os
 import re
@@ -13,7 +14,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import loky
@@ -54,6 +55,11 @@ def _start_worker(parent: int) -> None:
     def exit_with_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
+        import psutil
+
+        for child in psutil.Process().children(recursive=True):  # such as an outside program
+            with suppress(psutil.Error):
+                child.kill()
         os._exit(1)
 
     # The parent answers Ctrl-C, and ends us. RDKit would override an ignored signal, and cut a
@@ -133,6 +139,18 @@ def _answer(future: Future[T]) -> T:
     while not wait([future], timeout=0.2).done:
         pass
     return future.result()
+
+
+def _import(modules: Iterable[str]) -> None:
+    for module in modules:
+        importlib.import_module(module)
+
+
+def start_ahead(*modules: str) -> None:
+    """Have the workers of `spread` start and import these, without waiting for them."""
+    if (cores := thread_count()) > 1 and (cores, 1) not in _pools:
+        for _ in range(cores):
+            _pool(cores, 1).submit(_import, modules)
 
 
 def call(function: Callable[..., T], *args: Any) -> T:

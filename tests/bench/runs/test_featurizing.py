@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.featurizing import computing, featurize
+from bench.featurizing import computing, featurize, featurize_here, forget
 
 ROWS = pd.DataFrame({"smiles": ["CCO", "OCCc1ccccc1", "CC O", "CCO", "C"]}, list("abcde"))
 
@@ -31,3 +31,24 @@ def test_a_molecule_that_crashes_or_stalls_costs_only_itself(atoms, monkeypatch,
     features, failures = featurize(atoms(fault=fault), ROWS)
     assert list(features.rows.index) == list("ade")
     assert cause in failures["b"]
+
+
+def test_forgotten_features_are_computed_again(atoms, new_cache, tmp_path, monkeypatch):
+    new_cache()
+    monkeypatch.setenv("BENCH_TOY_FEATURE_LOG", str(log := tmp_path / "log"))
+    featurize(atoms(), ROWS[:2])
+    forget(atoms()["atoms"])
+    featurize(atoms(), ROWS[:2])
+    assert len(log.read_text().split()) == 4
+
+
+def test_a_featurizer_may_take_many_molecules_at_once():
+    class Sizes:
+        kind, columns = "table", ("atoms", "company")
+
+        def featurize_many(self, mols):
+            return [[mol.GetNumAtoms(), len(mols)] for mol in mols]
+
+    features, failures = featurize_here({"sizes": Sizes()}, ROWS)
+    np.testing.assert_array_equal(features.matrix(), [[3, 3], [9, 3], [3, 3], [1, 3]])
+    assert list(failures) == ["c"]
