@@ -69,7 +69,7 @@ def _build_and_look_up(name: str, config: Config, rows: pd.DataFrame) -> _Part:
 
 
 def _key(config: Config) -> str:
-    code = provenance.fingerprint("bench.chem.parse", *provenance.modules_in(config))
+    code = provenance.fingerprint("bench.chem.parse", config=config)
     workers.expect(code.sources)
     return f"{config['_target_'].rpartition('.')[2]}-{cache.digest(config, code.key)[:24]}"
 
