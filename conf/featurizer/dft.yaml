@@ -1,6 +1,11 @@
 # The 11 DFT properties published for the 47,382 melting-point molecules.
 dft:
   _target_: bench.baselines.featurizers.published.PublishedProperties
+  about:
+    title: DFT properties
+    summary: >-
+      Eleven energies and moments from the quantum calculations of Sivaraman et al. 2020. They exist
+      for the melting-point molecules alone.
   source: {_target_: bench.tasks.melting_point.dft.load, _partial_: true}
   properties:
     - total_energy

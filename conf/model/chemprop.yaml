@@ -2,6 +2,11 @@
 defaults:
   - command
   - _self_
+about:
+  title: Chemprop 2
+  summary: >-
+    Chemprop's message-passing network with its default settings, run as an outside program. It
+    learns its own features from the molecular graph.
 environment: chemprop
 packages: [chemprop==2.3.1, torch==2.13.0]
 # By default it would also set a tenth of the training rows aside as a test set of its own.

@@ -1,5 +1,10 @@
 # Any outside program: see docs/outside-programs.md.
 _target_: bench.baselines.models.command.Command
+about:
+  title: Outside program
+  summary: >-
+    A program of your own that trains from one CSV file and predicts another. It runs in its own
+    environment and never sees a test label.
 features: {}
 # Lists of arguments. {train}, {test} and {predictions} stand for CSV files, {model} for a folder.
 train_command: []

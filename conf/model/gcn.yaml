@@ -2,6 +2,11 @@
 defaults:
   - override /featurizer@_global_.featurizer: graph
 _target_: bench.baselines.models.graphconv.GraphConv
+about:
+  title: Graph convolution (MOLAN)
+  summary: >-
+    A network that mixes each atom's features with its neighbours' and pools them over the molecule.
+    This is the 256-wide version of Sivaraman et al. 2020.
 requires: deep
 graph_conv_layers: [256, 256]
 dense_layer_size: 128

@@ -2,6 +2,11 @@
 defaults:
   - override /featurizer@_global_.featurizer: graph
 _target_: bench.baselines.models.graphconv.GraphConv
+about:
+  title: GraphConv
+  summary: >-
+    DeepChem's network that mixes each atom's features with its neighbours' and pools them over the
+    molecule. It needs no descriptors.
 requires: deep
 graph_conv_layers: [64, 64]
 dense_layer_size: 128

@@ -1,5 +1,10 @@
 # Gradient-boosted trees.
 _target_: bench.baselines.models.boosting.LightGBM
+about:
+  title: LightGBM
+  summary: >-
+    Decision trees fitted one after another, each to the errors that the others left. It is quick,
+    and takes missing values and bounds as they are.
 n_estimators: 1000
 learning_rate: 0.05
 num_leaves: 63

@@ -2,6 +2,11 @@
 defaults:
   - override /featurizer@_global_.featurizer: graph
 _target_: bench.baselines.models.mpnn.MPNN
+about:
+  title: Message-passing network
+  summary: >-
+    A network that passes messages along the bonds and sums over the atoms, after Yang et al. 2019.
+    It is a smaller relative of Chemprop that stops training early.
 requires: deep
 width: 128
 depth: 3

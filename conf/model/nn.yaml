@@ -2,6 +2,11 @@
 defaults:
   - override /featurizer@_global_.featurizer: rdkit
 _target_: bench.baselines.models.nn.DenseNetwork
+about:
+  title: Dense network
+  summary: >-
+    Three fully connected layers on scaled descriptors, as in Conn et al. 2023. Training stops when
+    held-back training rows no longer improve.
 requires: deep
 widths: [300, 100, 50]
 # Dropout pulls predictions towards the mean: see docs/neural-models.md.

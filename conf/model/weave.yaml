@@ -2,6 +2,11 @@
 defaults:
   - override /featurizer@_global_.featurizer: graph
 _target_: bench.baselines.models.weave.Weave
+about:
+  title: Weave
+  summary: >-
+    DeepChem's network that learns features of atoms and of every pair of atoms together. It needs
+    no descriptors, and is slow on large molecules.
 requires: deep
 n_hidden: 50
 fully_connected_layer_sizes: [2000, 100]
