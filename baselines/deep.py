@@ -14,8 +14,10 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from bench.errors import MissingExtra
+from bench.runtime.workers import thread_count
 
 os.environ["TF_USE_LEGACY_KERAS"] = "1"  # DeepChem and GPflow are written for Keras 2
+os.environ["TF_NUM_INTRAOP_THREADS"] = str(thread_count())
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 # A GPU adds in no fixed order, so the same seed would give other predictions.
 os.environ.setdefault("CUDA_VISIBLE_DEVICES", "-1")
