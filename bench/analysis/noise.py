@@ -9,6 +9,8 @@ from bench.analysis.study import Study, with_unit
 from bench.reports.report import Report, legend_above
 from bench.scoring import bootstrap_counts
 
+FEWEST_MOLECULES = 10  # with fewer pairs, an SD can be wrong by a factor of two
+
 
 def spreads(replicates: pd.DataFrame) -> pd.DataFrame:
     """`measurements`, `mean` and `sd` of each molecule that was measured more than once."""
@@ -20,8 +22,6 @@ def pooled_sd(spread: pd.DataFrame) -> tuple[float, float, float]:
     """The SD of one measurement, and its 95% interval by bootstrap over molecules."""
     freedom = spread["measurements"].to_numpy() - 1.0
     squares = freedom * spread["sd"].to_numpy() ** 2
-    if len(spread) == 1:
-        return float(spread["sd"].iloc[0]), np.nan, np.nan
     draws = [(counts @ squares) / (counts @ freedom) for counts in bootstrap_counts(len(spread))]
     low, high = np.sqrt(np.percentile(np.concatenate(draws), [2.5, 97.5]))
     return float(np.sqrt(squares.sum() / freedom.sum())), low, high
@@ -41,15 +41,17 @@ def add_noise(report: Report, study: Study) -> None:
             continue
         replicates = catalog.build(config["replicates"])
         for basis, rows in _readings(replicates).items():
-            if len(spread := spreads(rows)):
+            if len(spread := spreads(rows)) >= FEWEST_MOLECULES:
                 estimates.append(_estimate(train.label, basis, spread["sd"], *pooled_sd(spread)))
                 drawn.setdefault(train.label, spread["sd"])
     for test in study.tests:
-        if "sd" in test.rows and len(sd := test.rows["sd"].dropna()):
+        if "sd" in test.rows and len(sd := test.rows["sd"].dropna()) >= FEWEST_MOLECULES:
             estimates.append(_estimate(test.label, "each label's SD", sd, np.sqrt(np.mean(sd**2))))
             drawn[test.label] = sd
     if not estimates:
-        report.not_applicable("these sets hold no repeated measurements")
+        report.not_applicable(
+            f"no repeated measurements of {FEWEST_MOLECULES} or more molecules are in these sets"
+        )
     else:
         caption = (
             f"{with_unit('The SD of one measurement', task)}; low and high bound its "

@@ -3,43 +3,50 @@
 import argparse
 import logging
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
-
-import pandas as pd
+from typing import Any
 
 from bench import catalog
-from bench.data.reading import ReadOptions, add_read_arguments
+from bench.api.data import add_data, load_data
+from bench.data.reading import add_read_arguments
 from bench.data.reading.dates import ORDERS
 from bench.data.writing import check_output, write_csv
 from bench.errors import BenchError, DataUnavailable, InputError
-from bench.userdata import auditing, sets, store
-from bench.userdata.ledger import REJECTED
-from bench.userdata.settings import SPLITS, Settings
+from bench.userdata import auditing, sets
+from bench.userdata.settings import SPLITS, TEST_FRACTION
 
 log = logging.getLogger(__name__)
-_FAULTS_SHOWN = 10
+_CHANGES_SHOWN = 10
 
 
 def _add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="CSV, TSV, XLSX, SDF or Parquet")
+    add(
+        "source", type=Path, metavar="FILE", help="CSV, XLSX, SDF, SMILES or Parquet; may be zipped"
+    )
     add("--name", required=True, help="of the new task, and of its training set")
-    add("--replace", action="store_true", help="replace other data under this name")
+    add("--append", action="store_true", help="add the rows to this set, as a new version")
+    add("--replace", action="store_true", help="make a corrected file this set's new version")
     add = parser.add_argument_group("values").add_argument
     add("--target", metavar="COLUMN", help="the column of measured values")
     add("--unit", help="°C, K, mol/L, µM, mg/mL, log10 and so on, or a column of units")
-    add("--property", dest="property_name", help="what was measured (default: by the unit)")
+    add("--property", metavar="NAME", help="what was measured (default: by the unit)")
+    add("--relation", metavar="COLUMN", help="the column of < and >, or none (default: by content)")
+    columns: dict[str, Any] = {"metavar": "COLUMN", "nargs": "+", "action": "extend", "default": []}
+    add("--also", **columns, help="other measured columns, for models that learn several")
+    add("--where", **columns | {"metavar": "COLUMN=VALUE"}, help="use only these rows")
+    add("--pool", **columns, help="take rows that differ in these columns as replicates")
     add("--keep-unit", action="store_true", help="do not convert to K or log mol/L")
     add("--keep-qualified", action="store_true", help="take >300 as 300, and 210 (dec) as 210")
+    add("--keep-implausible", action="store_true", help="keep 9999, and trust the unit")
     add("--tolerance", type=float, help="the error that counts as within, in the stored unit")
     add = parser.add_argument_group("split").add_argument
     add("--split", choices=SPLITS, help="default: the file's own if it has one, else random")
     add("--split-column", metavar="COLUMN", help="the column that says train or test")
     add("--date-column", metavar="COLUMN", help="the column of dates")
     add("--date-order", choices=ORDERS, help="for dates such as 01/02/2024")
-    add("--test-fraction", type=float, default=Settings.test_fraction, help="default: %(default)s")
-    add("--seed", type=int, default=Settings.seed)
+    add("--test-fraction", type=float, help=f"default: {TEST_FRACTION}")
+    add("--seed", type=int, help="default: 0")
     add_read_arguments(parser)
 
 
@@ -62,6 +69,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         command.add_argument("--train", metavar="S", help="the task's training set")
     for command in (audit, export):
         command.add_argument("--out", type=Path, metavar="FILE", help="a CSV file to write")
+        command.add_argument("--version", type=int, metavar="N", help="of a set of your own")
+    export.add_argument("--unit", help="as for add, or 'given' for the one that the file had")
     _add_arguments(action(_add, "add", "register a file of your own as a task"))
 
 
@@ -89,15 +98,16 @@ def _fetch(args: argparse.Namespace) -> int:
 
 def _audit(args: argparse.Namespace) -> int:
     check_output(args.out)
-    if args.out and not (args.name or args.train):
-        raise InputError("With --out, name the set to audit.")
+    if (args.out or args.version) and not (args.name or args.train):
+        raise InputError("With --out or --version, name the set to audit.")
 
     def work(name: str, train: str | None) -> bool:
-        report = auditing.audit_data(name, train)
+        report = auditing.audit_data(name, train, args.version)
         if args.out:
             write_csv(report.findings, args.out)
         elif args.name or args.train:
-            print(*auditing.explain(report.findings), sep="\n")
+            lines = auditing.explain(report.findings) + auditing.explain_changes(report.changes)
+            print(*lines, sep="\n")
         print(report.summary)
         return report.passed
 
@@ -106,20 +116,15 @@ def _audit(args: argparse.Namespace) -> int:
 
 def _export(args: argparse.Namespace) -> int:
     check_output(args.out)
-    write_csv(sets.export(args.name, args.train, args.part), args.out)
+    rows = load_data(args.name, args.part, train=args.train, version=args.version, unit=args.unit)
+    write_csv(rows, args.out)
     return 0
 
 
 def _add(args: argparse.Namespace) -> int:
-    from bench.userdata.adding import add_data
-
-    settings = Settings(**{field.name: getattr(args, field.name) for field in fields(Settings)})
-    add_data(args.file, args.name, settings, ReadOptions.from_arguments(args), replace=args.replace)
-    findings: pd.DataFrame = store.load_log(args.name)
-    for line in auditing.explain(findings[findings["action"] == REJECTED][:_FAULTS_SHOWN]):
-        log.warning("%s", line)
-    print(auditing.account(args.name))
-    if len(findings):
+    report = add_data(**{name: value for name, value in vars(args).items() if name != "action"})
+    print(*auditing.explain_changes(report.changes[:_CHANGES_SHOWN]), report.account, sep="\n")
+    if len(report.log) or len(report.changes):
         log.info("Each row is explained by: bench data audit %s", args.name)
     return 0
 

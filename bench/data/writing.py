@@ -14,7 +14,8 @@ from bench.runtime.storage import whole_file
 # An apostrophe goes before such text. Text that already starts with apostrophes gets one more,
 # so that taking one away always gives back what was written.
 _FORMULA = r"['\s]*[=+\-@]"
-_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+# A number, and the lone = of a column of relations.
+_HARMLESS = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|="
 
 
 def _guard(column: pd.Series) -> pd.Series:
@@ -22,7 +23,7 @@ def _guard(column: pd.Series) -> pd.Series:
         return column
     # The csv module does not quote a lone carriage return, which then ends the row.
     texts = column.astype("str").str.replace("\r\n?", "\n", regex=True)
-    return texts.mask(texts.str.match(_FORMULA) & ~texts.str.fullmatch(_NUMBER), "'" + texts)
+    return texts.mask(texts.str.match(_FORMULA) & ~texts.str.fullmatch(_HARMLESS), "'" + texts)
 
 
 def unguard(texts: "pd.Series[str]") -> "pd.Series[str]":

@@ -2,54 +2,104 @@
 
 import pandas as pd
 
-from bench.userdata.ledger import CHANGED, CONFLICT, MERGED, Ledger
+from bench.dataset import ALSO, RELATION
+from bench.userdata.ledger import CHANGED, CONFLICT, MERGED, TRAIN, Ledger
+from bench.userdata.measurements import EXACT
 
 
 def _distinct_ids(ledger: Ledger, written: "pd.Series[str]") -> "pd.Series[str]":
-    taken, changes = set(written), {}
-    for row, id_ in written[written.duplicated() | (written == "")].items():
+    taken, changes = set(written.tolist()), {}
+    for label, id_ in written[written.duplicated() | (written == "")].items():
+        row = ledger.rows.at[label, "row"]
         new = f"{id_} (row {row})" if id_ else f"row {row}"
         while new in taken:
             new += "+"
-        changes[row] = new
+        taken.add(new)
+        changes[label] = new
     why = {True: "belongs to another molecule", False: "is empty"}
     reasons = {
-        row: f"the id {why[bool(written[row])]}: now {new!r}" for row, new in changes.items()
+        label: f"the id {why[bool(written[label])]}: now {new!r}" for label, new in changes.items()
     }
     ledger.note(CHANGED, "id", reasons)
     return pd.Series(changes, dtype="str").combine_first(written)
 
 
-def merge_replicates(ledger: Ledger, tolerance: float, unit: str) -> pd.DataFrame:
-    """`id`, `smiles`, `value`, `sd` and `side` of each molecule. Sets the ledger's `molecule`.
+def _numbered_ids(heads: pd.DataFrame, known: pd.DataFrame) -> "pd.Series[str]":
+    """For a file without ids: a molecule keeps the one that it had, and a new one counts on."""
+    ids = heads["key"].map(known.set_index("key")["id"])
+    numbers = known.loc[known["id"].str.fullmatch(r"[0-9]{1,15}"), "id"].astype(int)
+    return ids.fillna((max(numbers, default=0) + ids.isna().cumsum()).astype("str"))
 
-    A conflict is reported and kept: dropping it would let test labels choose the test set.
-    """
-    rows = ledger.open.assign(row=ledger.open.index)
-    groups = rows.groupby("key")
-    first, count = groups["row"].transform("min"), groups["row"].transform("size")
-    values = groups["value"]
-    low, high, median = (values.transform(statistic) for statistic in ("min", "max", "median"))
-    is_first = first == rows.index
-    ids = _distinct_ids(ledger, rows.loc[is_first, "id"])
-    ledger.rows["molecule"] = first.map(ids)
-    repeats = {
-        row: f"the same structure as row {head}: the median of {count[row]} values is "
-        f"{median[row]:.6g} {unit}"
-        for row, head in first[~is_first].items()
+
+def _combined(rows: pd.DataFrame) -> pd.DataFrame:
+    """By key: the median of the exact values, or else the tightest bound of the commoner side."""
+    exact, above, below = (
+        rows.loc[rows[RELATION] == sign].groupby("key")["value"] for sign in (EXACT, ">", "<")
+    )
+    parts = {
+        "median": exact.median(),
+        "sd": exact.std(),
+        "exact": exact.size(),
+        "floor": pd.concat([exact.max(), above.max()], axis=1).max(axis=1),
+        "ceiling": pd.concat([exact.min(), below.min()], axis=1).min(axis=1),
+        "above": above.size(),
+        "below": below.size(),
     }
+    found = pd.DataFrame(parts).fillna(dict.fromkeys(("exact", "above", "below"), 0))
+    is_above = found["above"] >= found["below"]
+    found[RELATION] = is_above.map({True: ">", False: "<"}).mask(found["exact"] > 0, EXACT)
+    found["value"] = found["median"].fillna(found["floor"].where(is_above, found["ceiling"]))
+    return found
+
+
+def _note_replicates(ledger: Ledger, found: pd.DataFrame, tolerance: float, unit: str) -> None:
+    rows = ledger.open
+    rows = rows[rows["key"].duplicated(keep=False)]
+    repeats, conflicts = {}, {}
+    for key, labels in rows.groupby("key").groups.items():
+        at = {
+            name: found.at[key, name] for name in ("value", RELATION, "exact", "floor", "ceiling")
+        }
+        kept = "median" if at["exact"] else "tightest bound"
+        result = (
+            f"median of {at['exact']:.0f} values is "
+            if at["exact"]
+            else f"{kept} is {at[RELATION]}"
+        )
+        reason = (
+            f"the same structure as {ledger.place(labels[0])}: the {result}{at['value']:.6g} {unit}"
+        )
+        repeats |= dict.fromkeys(labels[1:], reason)
+        if at["floor"] - at["ceiling"] > tolerance:
+            places = ", ".join(ledger.place(label).removeprefix("row ") for label in labels[:20])
+            conflicts[labels[0]] = (
+                f"rows {places} disagree, from {at['ceiling']:.6g} to {at['floor']:.6g} {unit}: "
+                f"the {kept} is kept"
+            )
     ledger.note(MERGED, "replicate", repeats)
-    conflicts = {
-        row: f"rows {', '.join(map(str, groups.groups[key][:20]))} disagree, "
-        f"from {low[row]:.6g} to {high[row]:.6g} {unit}: the median is kept"
-        for row, key in rows.loc[is_first & (high - low > tolerance), "key"].items()
-    }
     ledger.note(CONFLICT, "among replicates", conflicts)
-    molecules = {
-        "id": ids,
-        "smiles": groups["smiles"].transform("min"),  # whichever way the rows are ordered
-        "value": median,
-        "sd": values.transform("std"),
-        "side": rows["outcome"],
-    }
-    return pd.DataFrame(molecules, rows.index[is_first])
+
+
+def merge_replicates(
+    ledger: Ledger, known: pd.DataFrame, has_ids: bool, tolerance: float, unit: str
+) -> pd.DataFrame:
+    """`id`, `smiles`, `value`, `relation`, `sd`, `side` and `also:NAME` of each molecule.
+
+    A `known` molecule keeps its SMILES. Sets the ledger's `molecule`. A conflict is reported and
+    kept: dropping it would let test labels choose the test set.
+    """
+    rows = ledger.open
+    heads = rows.drop_duplicates("key")
+    keys = heads["key"]
+    wanted = heads["id"] if has_ids or known.empty else _numbered_ids(heads, known)
+    ids = _distinct_ids(ledger, heads["molecule"].fillna(wanted) if "molecule" in rows else wanted)
+    ledger.rows["molecule"] = rows["key"].map(ids[keys.index].set_axis(keys))
+    found = _combined(rows)
+    _note_replicates(ledger, found, tolerance, unit)
+    # The least text, whichever way the rows are ordered.
+    texts = pd.concat([known[["key", "smiles"]], rows[["key", "smiles"]].sort_values("smiles")])
+    found["smiles"] = texts.drop_duplicates("key").set_index("key")["smiles"]
+    also = [column for column in rows if column.startswith(ALSO)]
+    found = found.join(rows[rows["outcome"] == TRAIN].groupby("key")[also].median())
+    molecules = found.loc[keys].set_axis(keys.index).assign(id=ids, side=heads["outcome"])
+    return molecules[["id", "smiles", "value", RELATION, "sd", "side", *also]]

@@ -8,15 +8,14 @@ from typing import Any
 
 from hydra.core.config_store import ConfigStore
 
-from bench.data.units import KELVIN, LOG_MOLAR
 from bench.errors import DataUnavailable, InputError
 from bench.userdata import store
+from bench.userdata.properties import knowledge
 
 log = logging.getLogger(__name__)
 _PROVIDER = "bench data add"
 _GROUPS = ("task", "train")
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
-PROPERTIES = {LOG_MOLAR: "solubility", KELVIN: "melting_point"}  # unless the user names another
 _HYDRA_VALUES = {"true", "false", "null", "nan", "inf"}
 
 
@@ -44,22 +43,27 @@ def _inert(text: str) -> str:
     return re.sub(r"^\\*\?\?\?$", "?", text.replace("${", "$ {"))
 
 
-def _configs(name: str, manifest: store.Manifest) -> dict[str, dict[str, Any]]:
-    def loader(function: str, **arguments: str) -> dict[str, str]:
-        return {"_target_": f"{store.__name__}.{function}", "name": name, **arguments}
+def configs(name: str, manifest: store.Manifest) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Of the task and the training set. They name their version, and so go on loading it."""
+
+    def loader(function: str, **arguments: str) -> dict[str, Any]:
+        target = f"{store.__name__}.{function}"
+        return {"_target_": target, "name": name, "version": manifest.version, **arguments}
 
     lost = manifest.test_rows_lost
     shortfall = f" (without {lost} of the file's test rows)" if lost else ""
+    by_unit = knowledge().by_unit(manifest.unit)[1]
+    exact = {"exact": {"label": "exact values", "exact": True}}
     task = {
-        "defaults": [{"override /train@_global_.train": name}],
         "name": name,
         "title": name,
-        "property": manifest.property or PROPERTIES.get(manifest.unit, f"own_{name}"),
-        "given_unit": manifest.given_unit,
+        "property": manifest.property,
         "quantity": _inert(manifest.quantity),
         "unit": _inert(manifest.unit),
-        "metric": "mae" if manifest.unit == KELVIN else "rmse",
+        "given_unit": manifest.given_unit,
+        "metric": by_unit.metric if by_unit else "rmse",
         "tolerance": manifest.tolerance,
+        "subsets": exact if manifest.has_exact_subset else {},
         "test": {
             "name": name,
             "label": f"{name} test set{shortfall}",
@@ -74,7 +78,7 @@ def _configs(name: str, manifest: store.Manifest) -> dict[str, dict[str, Any]]:
         "log": loader("load_log"),
         "replicates": loader("load_replicates"),
     }
-    return {"task": task, "train": train}
+    return task, train
 
 
 @cache
@@ -84,10 +88,10 @@ def _warn_once(message: str) -> None:
 
 def register() -> None:
     """Make Hydra's store show the sets that are on disk now, and no others."""
-    configs = ConfigStore.instance()
+    options = ConfigStore.instance()
     for group in _GROUPS:
-        entries = configs.repo.get(group, {}).items()
-        configs.repo[group] = {key: node for key, node in entries if node.provider != _PROVIDER}
+        entries = options.repo.get(group, {}).items()
+        options.repo[group] = {key: node for key, node in entries if node.provider != _PROVIDER}
     for name in store.stored_names():
         try:
             check_name(name)
@@ -95,5 +99,7 @@ def register() -> None:
         except (InputError, DataUnavailable) as fault:
             _warn_once(str(fault))
             continue
-        for group, node in _configs(name, manifest).items():
-            configs.store(name, node, group, provider=_PROVIDER)
+        task, train = configs(name, manifest)
+        task["defaults"] = [{"override /train@_global_.train": name}]
+        for group, node in zip(_GROUPS, (task, train), strict=True):
+            options.store(name, node, group, provider=_PROVIDER)

@@ -6,7 +6,10 @@ import pandas as pd
 
 from bench import catalog
 from bench.catalog import Config
-from bench.errors import unknown_name
+from bench.data.units import from_stored, reverses, shown_unit
+from bench.dataset import RELATION, TaskInfo, side_label_columns
+from bench.errors import InputError, unknown_name
+from bench.userdata import store, versions
 
 
 def is_task(name: str) -> bool:
@@ -17,8 +20,14 @@ def is_task(name: str) -> bool:
     return name in tasks
 
 
-def configs_of(name: str, train: str | None = None) -> tuple[Config, Config]:
+def configs_of(
+    name: str, train: str | None = None, version: int | None = None
+) -> tuple[Config, Config]:
     """The task and the training set that a name of either kind stands for."""
+    if version is not None:
+        if name not in store.stored_names() or train not in (None, name):
+            raise InputError("--version is for a set of your own, with its own training set.")
+        return versions.configs_at(name, version)
     if is_task(name):
         configs = catalog.data_config(name, train)
     elif train in (None, name):
@@ -39,12 +48,36 @@ def fetch(name: str, train: str | None = None) -> None:
 
 
 def export(
-    name: str, train: str | None = None, part: Literal["train", "test"] | None = None
+    name: str,
+    train: str | None = None,
+    part: Literal["train", "test"] | None = None,
+    version: int | None = None,
+    unit: str | None = None,
 ) -> pd.DataFrame:
-    """`id`, `smiles` and `value` of a task's test set, or of a training set, unless `part` says."""
-    task_config, train_config = configs_of(name, train)
+    """The rows of a task's test set, or of a training set, unless `part` says."""
+    if part not in (None, "train", "test"):
+        raise unknown_name("part", str(part), ("train", "test"))
+    task_config, train_config = configs_of(name, train, version)
+    task = TaskInfo.model_validate(task_config)
+    shown = shown_unit(task.unit, task.given_unit if unit == "given" else unit)
     if part == "train" or not (part or is_task(name)):
-        rows = catalog.build(train_config["rows"])
+        is_borrowed = task.name not in train_config["tasks"]
+        rows = (
+            catalog.benchmark_of(task_config, train_config).train.rows
+            if is_borrowed
+            else catalog.build(train_config["rows"])
+        )
+    elif version is not None:
+        rows = catalog.build(task_config["test"]["rows"])
     else:
-        rows = catalog.load_test(task_config["name"], train if is_task(name) else name)[1].rows
-    return rows[["smiles", "value"]].rename_axis("id").reset_index()
+        rows = catalog.load_test(task.name, train if is_task(name) else name)[1].rows
+    supplied = {
+        column: f"{column}_{its}" for column, its in task.supplies.items() if column in rows
+    }
+    rows = rows[["smiles", "value", *side_label_columns(rows), *supplied]].rename(columns=supplied)
+    rows["value"] = from_stored(rows["value"], shown, rows["smiles"])
+    if unit is not None:
+        rows = store.rounded(rows)
+    if RELATION in rows and reverses(shown):
+        rows[RELATION] = rows[RELATION].replace({"<": ">", ">": "<"})
+    return rows.rename_axis("id").reset_index()

@@ -1,19 +1,19 @@
 import io
-import shutil
-from pathlib import Path
+import itertools
 
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
+import bench
 from bench import catalog
+from bench.chem.identity import loose_keys
 from bench.cli import main
 from bench.errors import DataUnavailable
 from bench.userdata import store
-from bench.userdata.auditing import audit_data
 
-VERSION_1 = Path(__file__).parents[2] / "fixtures" / "registered"
+NUMBERS = itertools.count()
 CLEAN = "smiles,mp\n" + "".join(f"{'C' * n}O,{10 * n}\n" for n in range(1, 11))
 MESSY = """Melting points
 
@@ -39,13 +39,15 @@ def values_of(name="mine"):
 def test_every_row_is_accounted_for(add, capsys, caplog):
     assert add(MESSY, "--target", "MP", "--unit", "°C") == 0
     data = catalog.load_benchmark("mine")
-    train = {"007": 285.15, "007 (row 8)": 278.15, "row 9": 279.15}
+    train = {"007": 285.15, "007 (row 8)": 278.15, "row 9": 279.15, "bound": 573.15}
     assert data.train.rows["value"].to_dict() == train
+    assert "".join(data.train.rows["relation"]) == "===>"
     assert data.test.rows["value"].to_dict() == {"base": 193.15, "1E5": 278.65}
+    assert (data.task.property, data.task.given_unit) == ("melting_point", "°C")
     assert (data.task.unit, data.task.metric, data.task.tolerance) == ("K", "mae", 30)
     assert "without 1 of the file's test rows" in data.test.label
     assert "row 12, id space: rejected" in caplog.text
-    assert "3 rejected: 1 bad structure, 1 bound, 1 decomposition" in capsys.readouterr().out
+    assert "2 rejected: 1 bad structure, 1 decomposition" in capsys.readouterr().out
     assert list(store.load_replicates("mine").query("id == '007'")["value"]) == [
         283.15,
         285.15,
@@ -67,12 +69,13 @@ def test_every_row_is_accounted_for(add, capsys, caplog):
 def test_qualified_values_can_be_kept(add):
     assert add(MESSY, "--target", "mp", "--unit", "C", "--keep-qualified") == 0
     assert (values_of()["bound"], values_of()["dec"]) == (573.15, 483.15)
+    assert "relation" not in store.load_rows("mine", "train")
 
 
 def test_a_split_by_date_trains_on_the_past_and_tests_on_new_compounds(add):
     assert add(MESSY, "--target", "mp", "--split", "date") == 0
     data = catalog.load_benchmark("mine")
-    assert list(data.test.rows.index) == ["row 9", "1E5"]
+    assert list(data.test.rows.index) == ["bound", "1E5"]
     assert data.train.rows.loc["salt", "smiles"] == "CCN.Cl"
     assert list(store.load_log("mine").query("action == 'withheld'")["id"]) == ["base"]
 
@@ -88,17 +91,34 @@ row = st.tuples(
 
 
 @pytest.mark.parametrize("split", ["file", "date", "random"])
-@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(rows=st.lists(row, min_size=6, max_size=14))
-def test_no_file_leaks_or_loses_a_row(add, split, rows):
-    rows = [("x", "CCCl", "1", "train", "2018"), ("y", "CCBr", "2", "test", "2024"), *rows]
-    text = "\n".join(map(",".join, [("id", "smiles", "y", "split", "date"), *rows]))
-    assert add(text, "--target", "y", "--split", split, "--replace") == 0
-    report = audit_data("mine")
-    ids = report.benchmark.train.rows.index.append(report.benchmark.test.rows.index)
-    gone = report.findings.query("action in ['merged', 'rejected', 'withheld']")["row"]
-    assert report.leaks.overlap == []
-    assert ids.is_unique and gone.is_unique and len(ids) + len(gone) == len(rows)
+@settings(
+    max_examples=3,
+    phases=[Phase.generate],
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(
+    files=st.lists(
+        st.tuples(st.lists(row, min_size=4, max_size=10), st.booleans()), min_size=2, max_size=3
+    )
+)
+def test_no_series_of_files_leaks_loses_a_row_or_moves_a_compound(split, files):
+    name, sides, total = f"set{next(NUMBERS)}", {}, 0
+    for turn, (drawn, append) in enumerate(files):
+        rows = [
+            ("x", "CCCl", str(turn), "train", "2018"),
+            *((f"y{n}", "C" * n + "Br", "2", "test", "2024") for n in range(1, 7)),
+            *drawn,
+        ]
+        frame = pd.DataFrame(rows, columns=["id", "smiles", "y", "split", "date"])
+        how = {"append": True} if append and turn else {"replace": True}
+        report = bench.add_data(frame, name, target="y", split=split, **how)
+        total = total * ("append" in how) + len(rows)
+        molecules = store.read_part(name, "molecules")
+        gone = report.findings.query("action in ['merged', 'rejected', 'withheld', 'skipped']")
+        assert report.leaks.overlap == []
+        assert molecules["id"].is_unique and len(molecules) + len(gone) == total
+        for compound, side in zip(loose_keys(molecules["smiles"]), molecules["side"], strict=True):
+            assert sides.setdefault(compound, side) == side
 
 
 def test_units_and_relations_in_columns_of_their_own(add, capsys):
@@ -106,7 +126,7 @@ def test_units_and_relations_in_columns_of_their_own(add, capsys):
     assert add(text, "--unit", "mM") == 2
     assert "several units" in capsys.readouterr().err
     assert add(text, "--unit", "units") == 0
-    assert values_of() == {"a": -2, "b": -5}
+    assert values_of() == {"a": -2, "b": -5, "c": -5}
 
 
 @pytest.mark.parametrize(
@@ -123,8 +143,12 @@ def test_units_and_relations_in_columns_of_their_own(add, capsys):
         ("smiles,y\nC,high\n", ["--target", "y"], "row 2: the value is not a number"),
         ("smiles,y,split\nC,1,train\nN,2,tset\n", [], "row 3: 'tset'"),
         ("smiles,y,split\nC,1,\nN,2,\n", [], "the split is empty"),
+        ("smiles,y\nC,1\n", [], "No molecule is left"),
+        (CLEAN, ["--append"], "no set 'mine' to append to"),
+        (CLEAN, ["--target", "mp", "--also", "MP"], "is the target"),
+        (CLEAN, ["--unit", "C", "--property", "solubility"], "converts to log mol/L"),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_bad_input_is_named_and_stores_nothing(add, capsys, data_folder, text, flags, message):
     assert add(text, *flags) == 2
@@ -146,7 +170,7 @@ def test_other_content_needs_replace_and_spares_the_users_files(add, data_folder
     assert values_of() == before
     assert add(CLEAN, "--unit", "C", "--replace") == 0
     assert catalog.load_benchmark("mine").task.unit == "K"
-    assert len(list((data_folder / "mine").glob("*.csv"))) == 4
+    assert len(list((data_folder / "mine").glob("*.csv"))) == 6  # the logs are equal
     assert (data_folder / "mine" / "notes.csv").read_text() == "keep"
 
 
@@ -168,7 +192,7 @@ def test_a_damaged_set_breaks_no_other(add, data_folder, caplog):
     for name in ("sound", "cut", "edited", "newer"):
         add(CLEAN, name=name)
     (data_folder / "cut" / "manifest.json").write_text("{")
-    (data_folder / "newer" / "manifest.json").write_text('{"schema_version": 2}')
+    (data_folder / "newer" / "manifest.json").write_text('{"schema_version": 3}')
     next((data_folder / "edited").glob("molecules-*")).write_text("id\n")
     assert len(catalog.load_benchmark("sound").train.rows) == 7
     assert "--name cut --replace" in caplog.text and "Upgrade" in caplog.text
@@ -179,22 +203,16 @@ def test_a_damaged_set_breaks_no_other(add, data_folder, caplog):
         assert values_of(name) == values_of("sound")
 
 
-def test_a_set_in_format_version_1_still_loads(data_folder):
-    assert "sample" not in catalog.names("task")
-    shutil.copytree(VERSION_1, data_folder)
-    report = audit_data("sample")
-    assert report.benchmark.test.rows["value"].to_dict() == {"base": 193.15, "1E5": 278.65}
-    assert list(report.benchmark.train.rows.index) == ["007", "007 (row 8)", "row 9"]
-    assert "=A1" in set(report.findings["id"])
-
-
 def test_export_gives_either_side(add, capsys):
     add(MESSY, "--target", "mp")
     capsys.readouterr()
     assert main(["data", "export", "mine"]) == 0
-    assert capsys.readouterr().out == "id,smiles,value\nbase,CCN,-80.0\n1E5,c1ccccc1,5.5\n"
+    assert (
+        capsys.readouterr().out
+        == "id,smiles,value,relation\nbase,CCN,-80.0,=\n1E5,c1ccccc1,5.5,=\n"
+    )
     assert main(["data", "export", "mine", "--part", "train"]) == 0
-    assert capsys.readouterr().out.startswith("id,smiles,value\n007,C(C)O,12.0\n")
+    assert capsys.readouterr().out.startswith("id,smiles,value,relation\n007,C(C)O,12.0,=\n")
 
 
 @pytest.mark.public_data
