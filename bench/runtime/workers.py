@@ -7,6 +7,7 @@ work from a notebook, an unguarded script, or a launcher's own worker.
 import importlib
 import multiprocessing.util
 import os
+import pkgutil
 import re
 import signal
 import sys
@@ -15,6 +16,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import loky
@@ -139,6 +141,15 @@ def _answer(future: Future[T]) -> T:
     while not wait([future], timeout=0.2).done:
         pass
     return future.result()
+
+
+def _call_named(name: str, *args: Any) -> Any:
+    return pkgutil.resolve_name(name)(*args)
+
+
+def by_name(name: str) -> Callable[..., Any]:
+    """The function `module:function`, whose imports only the worker that calls it waits for."""
+    return partial(_call_named, name)
 
 
 def _import(modules: Iterable[str]) -> None:
