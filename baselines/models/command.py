@@ -74,6 +74,8 @@ class Command(Model):
                         f"{{model}}. {programs.last_words(said)}"
                     )
             self.files_ = {path.relative_to(folder).as_posix(): path.read_bytes() for path in kept}
+        if _TRAIN in self.files_:
+            self.holds_training_rows = True  # `export` then says so
         return self
 
     def predict(self, X: Features) -> Array:

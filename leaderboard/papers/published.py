@@ -17,8 +17,10 @@ CITATIONS = {
     "Conn 2023": "Conn et al. 2023, J. Chem. Inf. Model. 63:1099",
     "Sivaraman 2020": "Sivaraman et al. 2020, Mach. Learn.: Sci. Technol. 1:025015",
 }
-# MOLAN defines its best features in two ways: in its section 3.5, and in its appendix.
-COMBOS = ("combo", "molan+dft", "molan+props")
+# MOLAN's best features, closest first: as in its section 3.5; the same less the 3D fingerprint,
+# which needs a conformer of each molecule; as in its appendix, with no fingerprint.
+COMBOS_WITH_FINGERPRINT = ("combo", "molan+ecfp_counts+dft")
+COMBOS = (*COMBOS_WITH_FINGERPRINT, "molan+dft", "molan+props")
 # MOLAN's GPR† row is trained, as well as tested, on this subset alone.
 _TRAINED_ON_SUBSET = "drug_like"
 _PARTS = {
@@ -122,12 +124,16 @@ class Figure(BaseModel, frozen=True):
 def runs_of(
     entries: Iterable[Entry], task: str, train: str, featurizer: str, model: str
 ) -> list[Entry]:
-    """The runs of one cell. Joined featurizers match in any order."""
+    """The runs of one cell that learned from its training set alone.
+
+    Joined featurizers match in any order.
+    """
     return [
         entry
         for entry in entries
         if (record := entry.record).run
         and record.train
+        and not entry.uses_outside_data
         and (record.task.name, record.train.name, record.model) == (task, train, model)
         and set((record.featurizer or "").split("+")) == set(featurizer.split("+"))
     ]

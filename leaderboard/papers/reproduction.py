@@ -1,5 +1,6 @@
 """The docs page that sets our reference runs beside the papers' figures."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,23 +8,22 @@ from .. import wording
 from ..entries import Entry, boards_of, grouped
 from ..evidence import Evidence
 from ..formats import markdown_table
-from .conclusions import CLAIMS, findings
+from .claims import CLAIMS, Claim
+from .conclusions import findings, overall, verdict
 from .published import Figure, figures
+
+
+def _interval(figure: Figure, ours: Entry) -> tuple[float, float] | None:
+    return figure.scores_of(ours)[0].intervals.get(figure.metric)
 
 
 def _figure_row(figure: Figure, entries: Sequence[Entry]) -> list[str]:
     printed = [figure.method, figure.train_label, f"{figure.error:.2f}"]
     ours = figure.reproduction(entries)
     if ours is None or (error := figure.score_of(ours)) is None:
-        return [
-            *printed,
-            *[wording.ABSENT] * 3,
-            f"{figure.r2:.2f}",
-            wording.ABSENT,
-            figure.why_absent,
-        ]
-    task, scores = ours.record.task, figure.scores_of(ours)
-    bounds = scores[0].intervals.get(figure.metric)
+        absent = wording.ABSENT
+        return [*printed, *[absent] * 3, f"{figure.r2:.2f}", absent, figure.why_absent]
+    task, bounds = ours.record.task, _interval(figure, ours)
     return [
         *(*printed, f"{error:.2f}", f"{error - figure.error:+z.2f}"),
         f"{bounds[0]:.2f} to {bounds[1]:.2f}" if bounds else wording.ABSENT,
@@ -40,6 +40,29 @@ def _figure_tables(entries: Sequence[Entry]) -> Iterator[str]:
         ]
         table = markdown_table(headers, (_figure_row(figure, entries) for figure in group))
         yield f"### {title}\n\n{table}"
+
+
+def _agreement(entries: Sequence[Entry]) -> str:
+    """How many test figures are within our interval or above it, and a table of the others."""
+    compared = [
+        (figure, ours, bounds)
+        for figure in figures()
+        if (ours := figure.reproduction(entries)) and (bounds := _interval(figure, ours))
+    ]
+    worse = [
+        [
+            *(figure.title, figure.method, figure.train_label, f"{figure.error:.2f}"),
+            *(f"{figure.score_of(ours):.2f}", f"{low:.2f} to {high:.2f}"),
+        ]
+        for figure, ours, (low, high) in compared
+        if figure.error < low
+    ]
+    count = (
+        f"Of the {len(compared)} test figures that we have run, {len(compared) - len(worse)} lie "
+        "within our 95% interval or above it, where our error is the lower."
+    )
+    headers = ["Table", "Method", "Training set", "Paper's error", "Ours", "Our 95% interval"]
+    return f"{count} These do not:\n\n{markdown_table(headers, worse)}" if worse else count
 
 
 def _featurizers_on_bradberg(entries: Sequence[Entry]) -> str:
@@ -61,21 +84,29 @@ def _featurizers_on_bradberg(entries: Sequence[Entry]) -> str:
     return markdown_table(["Model", "Featurizer", "Our MAE", "Our 95% interval"], rows)
 
 
+def _claim_rows(claim: Claim, entries: Sequence[Entry], evidence: Evidence) -> Iterator[list[str]]:
+    found = list(findings(claim, entries, evidence))
+    for each in found:
+        record, gap = each.first[0].record, each.difference
+        metric = wording.metric_name(record.task.metric, record.task)
+        yield [
+            *(record.test.label, f"{len(each.first)} against {len(each.second)}"),
+            f"{wording.number(gap.value, record.task, signed=True)} ({metric})",
+            wording.interval(gap.interval, record.task),
+            *(f"{gap.p_value:.3f}", verdict(claim, gap)),
+        ]
+    if claim.overall and (ratio := overall(claim, found, evidence)):
+        value, low, high = (f"{math.expm1(log):+z.1%}" for log in (ratio.value, *ratio.interval))
+        yield [
+            *("All together", f"{len(found[0].first)} against {len(found[0].second)}"),
+            *(value, f"{low} to {high}", f"{ratio.p_value:.3f}", verdict(claim, ratio)),
+        ]
+
+
 def _conclusions(entries: Sequence[Entry], evidence: Evidence) -> Iterator[str]:
     headers = ["Test set", "Runs", "Difference", "95% interval", "p", "Verdict"]
     for claim in CLAIMS:
-        rows = []
-        for found in findings(claim, entries, evidence):
-            record, gap = found.first[0].record, found.difference
-            metric = wording.metric_name(record.task.metric, record.task)
-            rows.append(
-                [
-                    *(record.test.label, f"{len(found.first)} against {len(found.second)}"),
-                    f"{wording.number(gap.value, record.task, signed=True)} ({metric})",
-                    wording.interval(gap.interval, record.task),
-                    *(f"{gap.p_value:.3f}", found.verdict(claim)),
-                ]
-            )
+        rows = list(_claim_rows(claim, entries, evidence))
         table = markdown_table(headers, rows) if rows else "Not yet run."
         yield f"### {claim.statement}\n\n{claim.contrast}.\n\n{table}"
 
@@ -87,6 +118,7 @@ def reproduction_page(entries: Sequence[Entry], evidence: Evidence) -> str:
         .with_name("reproduction.md")
         .read_text(encoding="utf-8")
         .format(
+            agreement=_agreement(listed),
             conclusions="\n\n".join(_conclusions(listed, evidence)),
             figures="\n\n".join(_figure_tables(listed)),
             featurizers=_featurizers_on_bradberg(listed),
