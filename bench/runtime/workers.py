@@ -33,7 +33,6 @@ _THREAD_VARIABLES = (
     "NUMBA_NUM_THREADS",
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",
-    "TF_NUM_INTRAOP_THREADS",
 )
 _CAUSES = {
     "SIGSEGV": "a segmentation fault",
