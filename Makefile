@@ -21,6 +21,10 @@ lint: everything
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	@# The layers are checked on the packages as they are installed, one inside the other.
+	rm -rf build/layers && mkdir -p build/layers && cp -R bench build/layers
+	cp -R baselines leaderboard tasks build/layers/bench
+	cd build/layers && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
 
 speed: everything
 	$(BIN)/pytest tests/speed --benchmark-enable
@@ -40,5 +44,7 @@ everything: .venv/everything.installed
 	touch $@
 
 .venv/everything.installed: .venv/created pyproject.toml pins.txt
-	$(INSTALL) --editable '.[deep,xtb,joblib,slurm,ray,dev]'
+	@# pip, unlike uv, follows the machine's settings to a build of PyTorch without CUDA.
+	.venv/bootstrap/bin/pip --python $(BIN)/python install --quiet --constraint pins.txt torch
+	$(INSTALL) --editable '.[deep,pretrain,xtb,joblib,slurm,ray,dev]'
 	touch $@

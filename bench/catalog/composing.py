@@ -67,6 +67,22 @@ def _config_error(error: Exception) -> InputError:
 
 
 @contextmanager
+def _own_store() -> Iterator[dict[str, Any]]:
+    """Hydra's store with users' data sets in it, and none of the calling program's configs."""
+    from hydra.core.config_store import ConfigStore
+
+    store = ConfigStore.instance()
+    with _ONE_AT_A_TIME:
+        theirs = store.repo
+        store.repo = {key: node for key, node in theirs.items() if key == "hydra" or key[0] == "_"}
+        try:
+            register_user_tasks()
+            yield store.repo
+        finally:
+            store.repo = theirs
+
+
+@contextmanager
 def _hydra() -> Iterator[Any]:
     import hydra
     from hydra.core.global_hydra import GlobalHydra
@@ -75,8 +91,7 @@ def _hydra() -> Iterator[Any]:
     from hydra.version import VersionBase
     from omegaconf.errors import OmegaConfBaseException
 
-    with _ONE_AT_A_TIME:
-        register_user_tasks()
+    with _own_store():
         state, base, job = GlobalHydra.instance(), VersionBase.instance(), JobRuntime.instance()
         theirs = state.hydra, base.version_base, job.conf.copy()
         state.clear()
@@ -162,14 +177,8 @@ def _compose_plainly(overrides: Sequence[str], config_dir: Path | None) -> Compo
 
 def _everything_known() -> str:
     """A hash of all that composition reads, without a config folder."""
-    from hydra.core.config_store import ConfigStore
-
-    register_user_tasks()
-    stored = {
-        group: {name: repr(getattr(entry, "node", entry)) for name, entry in entries.items()}
-        for group, entries in ConfigStore.instance().repo.items()
-        if group != "hydra" and isinstance(entries, dict)
-    }
+    with _own_store() as repo:
+        stored = [repr(entry.node) for group in ("task", "train") for entry in repo.get(group, {}).values()]
     files = sorted([Path(__file__), *_folder().glob("*.yaml"), *_folder().glob("*/*.yaml")])
     return cache.digest(stored, [(file.name, file.read_text("utf-8")) for file in files])
 
