@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,8 @@ def test_a_thousand_records_build_in_a_minute_and_two_gigabytes(compare, benchma
     data = catalog.load_benchmark("solubility_tight", "d300")
     on_data = {"task": data.task, "test": data.test.ref, "train": data.train.ref}
     measured, rng = data.test.rows["value"], np.random.default_rng(0)
-    for number in range(RECORDS):
+
+    def add_record(number):
         made_up = measured + rng.normal(0, rng.uniform(0.7, 1.4), len(measured))
         scores = score_values(measured, made_up, data.task.tolerance, bootstrap=False)
         changes = on_data | {
@@ -37,6 +39,9 @@ def test_a_thousand_records_build_in_a_minute_and_two_gigabytes(compare, benchma
         predictions = made_up.to_frame("prediction")
         write_record(tmp_path / "results", record.model_copy(update=changes), predictions)
 
+    for number in range(RECORDS):
+        add_record(number)
+
     def build():
         command = [sys.executable, "-m", "bench", "board", "--no-reference"]
         return os.wait4(subprocess.Popen(command, cwd=tmp_path).pid, 0)
@@ -47,3 +52,7 @@ def test_a_thousand_records_build_in_a_minute_and_two_gigabytes(compare, benchma
     pages = list(tmp_path.glob("site/entries/*.html"))
     assert status == 0 and len(pages) == RECORDS
     assert all(page.read_text().count('class="chart"') == 2 for page in pages)
+    add_record(RECORDS)
+    start = time.perf_counter()
+    assert build()[1] == 0
+    benchmark.extra_info["rebuild_seconds"] = time.perf_counter() - start

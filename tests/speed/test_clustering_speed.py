@@ -1,10 +1,14 @@
+import json
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pytest
 from rdkit import Chem, DataStructs
 from rdkit.Chem import rdFingerprintGenerator
 from rdkit.ML.Cluster import Butina
 
-from bench.chem.similarity import packed_fingerprints
+from bench.chem.similarity import Library, packed_fingerprints
 from bench.clustering.butina import butina, butina_labels
 from bench.clustering.ward import ward_labels
 from bench.runtime import workers
@@ -31,6 +35,25 @@ def test_butina_of_10000_against_rdkit(compare, benchmark):
     ours, theirs = compare(lambda: butina(packed, 0.6), with_rdkit)
     assert all((ours[list(members)] == label).all() for label, members in enumerate(theirs))
     assert benchmark.extra_info["times_faster"] >= 50
+
+
+@pytest.mark.parametrize("count", [10_000, 100_000], ids="{}_rows".format)
+@pytest.mark.parametrize("peer", ["bblean", "fpsim2"])
+def test_butina_against_fast_peers(peer, count, compare, benchmark, program, varied, tmp_path):
+    """From fingerprints. bblean clusters by another method, and FPSim2 only finds the pairs."""
+    python, smiles = program("clustering-peers", "python"), varied(count)
+    np.save(tmp_path / "packed.npy", packed := packed_fingerprints(smiles, bits=1024))
+    (tmp_path / "smiles.txt").write_text("\n".join(smiles))
+    script = [python, Path(__file__).parent / "peers/clustering.py", peer, tmp_path]
+    answer = subprocess.check_output([*script, str(workers.thread_count())], text=True)
+    (info := benchmark.extra_info).update(json.loads(answer.splitlines()[-1]))
+    butina(packed[:10], 0.6)
+    labels, _ = compare(lambda: butina(packed, 0.6))
+    info["clusters"] = int(labels.max() + 1)
+    if peer == "fpsim2":
+        pairs = len(Library(packed).close_pairs(slice(0, count), 0.6))
+        assert pairs == pytest.approx(info["peer_count"], rel=1e-3)
+    assert 1 < info["clusters"] < count and info["peer_count"] > 1
 
 
 @pytest.fixture
@@ -64,4 +87,4 @@ def test_ward_of_all_melting_points(cluster_all, benchmark):
     labels, peak_mb = cluster_all(ward_labels)
     benchmark.extra_info["sizes"] = sizes = np.bincount(labels).tolist()
     assert (len(sizes), sum(sizes)) == (7, 47_382)
-    assert peak_mb < 12_000
+    assert peak_mb < 2_350

@@ -3,8 +3,8 @@
 import math
 import subprocess
 import sys
-import time
 from itertools import product
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -20,8 +20,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from bench import catalog, records
+from bench.data import folds
 from bench.featurizing import describe
-from bench.runs import protocols
 from bench.runs.jobs import run
 from bench.runs.restore import benchmark_of, restore
 from bench.runtime import workers
@@ -35,6 +35,10 @@ SWEEP = {
 }
 
 
+def choices(sweep):
+    return [f"{group}={','.join(names)}" for group, names in sweep.items()]
+
+
 def plain_forest(n_jobs):
     forest = RandomForestRegressor(200, max_features=0.33, random_state=0, n_jobs=n_jobs)
     return make_pipeline(SimpleImputer(strategy="median"), VarianceThreshold(), forest)
@@ -46,6 +50,43 @@ def warmed(train, results):
     return restore(run([f"train={train}", f"results={results}", *small]).run_id, results)
 
 
+def only_record(results):
+    [folder] = records.record_folders(results)
+    return records.read_record(folder)
+
+
+def test_first_run_against_a_script(compare, command, drug_like, tmp_path, monkeypatch):
+    """Whole processes. The set is registered beforehand, and the cache then emptied."""
+    drug_like(3000).to_csv(tmp_path / "all.csv", index=False)
+    command("data", "add", "all.csv", "--name", "mine", "--target", "value", "--unit", "log mol/L")
+    data = catalog.load_benchmark("mine")
+    sides = {"train": data.train.rows, "test": data.test.rows}
+    pd.concat(sides, names=["split"]).to_csv(tmp_path / "sides.csv")
+    monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "cache"))
+    script = [sys.executable, Path(__file__).parent / "peers/first_run.py", tmp_path / "sides.csv"]
+    _, theirs = compare(
+        lambda: command(
+            "run", "task=mine", "featurizer=rdkit", "model=rf", "model.n_estimators=20"
+        ),
+        lambda: subprocess.check_output([*script, str(workers.thread_count())]),
+    )
+    # The script keeps constant columns and fills gaps otherwise, so its trees differ as by seed.
+    assert only_record(tmp_path / "results").scores.rmse == pytest.approx(float(theirs), rel=0.05)
+
+
+def test_a_finished_sweep_against_importing_the_libraries(compare, command, tmp_path):
+    """Finished work is as quickly found whatever it cost, so these twelve runs are small."""
+    sweep = ["run", "-m", *choices(SWEEP | {"featurizer": ["ecfp", "ecfp_counts"]})]
+    command(*sweep, "model.n_estimators=2")
+    made = {file: file.stat().st_mtime_ns for file in tmp_path.rglob("record.json")}
+    compare(
+        lambda: command(*sweep, "model.n_estimators=2"),
+        lambda: subprocess.check_call([sys.executable, "-c", "import pandas, sklearn.ensemble"]),
+    )
+    assert len(made) == 12
+    assert made == {file: file.stat().st_mtime_ns for file in tmp_path.rglob("record.json")}
+
+
 def test_nested_forest_search_against_gridsearchcv(compare, tmp_path, no_cached_fits):
     warm = warmed("d300", tmp_path)
     X, y = warm.training_data()
@@ -54,13 +95,13 @@ def test_nested_forest_search_against_gridsearchcv(compare, tmp_path, no_cached_
     grid = {f"randomforestregressor__{name}": values for name, values in space.items()}
 
     def searched(rows):
-        folds = protocols.folds(groups[rows], 5, 0)
+        inner = folds.folds(groups[rows], 5, 0)
         scoring = "neg_root_mean_squared_error"
-        search = GridSearchCV(plain_forest(1), grid, scoring=scoring, cv=folds, n_jobs=-1)
+        search = GridSearchCV(plain_forest(1), grid, scoring=scoring, cv=inner, n_jobs=-1)
         return search.fit(table[rows], y[rows])
 
     def peer():
-        splits = protocols.random_resamples(groups, 0, RESAMPLES, 0.3)
+        splits = folds.random_resamples(groups, 0, RESAMPLES, 0.3)
         held_out = [searched(kept).predict(table[held]) for kept, held in splits]
         searched(np.arange(len(y)))
         return np.concatenate(held_out)
@@ -102,19 +143,15 @@ def plain_features(featurizer, smiles, columns):
     return np.where(np.isinf(values), np.nan, values)
 
 
-def test_twelve_runs_from_a_cold_cache_against_a_script(compare, benchmark, tmp_path, monkeypatch):
+def test_twelve_runs_from_a_cold_cache_against_a_script(
+    compare, benchmark, command, tmp_path, monkeypatch
+):
     """The script is handed curated rows. Ours also curates, audits, bootstraps and stores."""
     cells = list(product(*SWEEP.values()))
     data = {cell: catalog.load_benchmark(*cell[:2]) for cell in cells}
     configs = catalog.featurizer_configs(SWEEP["featurizer"])
     columns = {name: describe(name, config).columns for name, config in configs.items()}
     monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "cache"))
-    choices = [f"{group}={','.join(names)}" for group, names in SWEEP.items()]
-
-    def bench(*arguments):
-        start = time.perf_counter()
-        subprocess.run([sys.executable, "-m", "bench", *arguments], cwd=tmp_path, check=True)
-        return time.perf_counter() - start
 
     def plain_rmse(cell):
         train, test = data[cell].train.rows, data[cell].test.rows
@@ -123,14 +160,11 @@ def test_twelve_runs_from_a_cold_cache_against_a_script(compare, benchmark, tmp_
         return np.sqrt(np.mean((forest.predict(table[len(train) :]) - test["value"]) ** 2))
 
     _, theirs = compare(
-        lambda: bench("run", "-m", *choices), lambda: {cell: plain_rmse(cell) for cell in cells}
+        lambda: command("run", "-m", *choices(SWEEP)),
+        lambda: {cell: plain_rmse(cell) for cell in cells},
     )
     stored = map(records.read_record, records.record_folders(tmp_path / "results"))
     ours = {(r.task.name, r.train.name, r.featurizer): r.scores.rmse for r in stored}
-    benchmark.extra_info.update(
-        second_call_seconds=bench("run", "-m", *choices),
-        help_seconds=bench("--help"),
-        largest_rmse_difference=max(abs(ours[cell] - theirs[cell]) for cell in cells),
-    )
+    benchmark.extra_info["largest_rmse_difference"] = max(abs(ours[c] - theirs[c]) for c in cells)
     # A descriptor's last bit can change a tie, and from there on the forests differ as by seed.
     assert ours == pytest.approx(theirs, abs=0.05)

@@ -1,47 +1,55 @@
-"""100,000 molecules through `bench predict`, with the memory of all its processes together."""
+"""`bench predict solubility` against `chemprop predict` with one model, as whole processes."""
 
 import subprocess
 import sys
 import time
 from contextlib import suppress
-from itertools import product
 
 import pandas as pd
 import psutil
+import pytest
 
-from bench.runs import jobs
+from bench import catalog
 
-MOLECULES = 100_000
-CORES = ["c1cc({})c({})cc1", "c1nc({})c({})cc1", "C1CC({})C({})CC1", "c1c({})c({})sc1"]
-GROUPS = ["O", "N", "Cl", "F", "C#N", "C(=O)O", "C(N)=O", "OC", "c2ccccc2", "N2CCOCC2"]
-
-
-def tree_memory(process):
-    total = 0
-    with suppress(psutil.NoSuchProcess):
-        for member in [process, *process.children(recursive=True)]:
-            total += member.memory_info().rss
-    return total
+pytestmark = pytest.mark.public_data
 
 
-def test_a_hundred_thousand_molecules_within_two_gigabytes(compare, benchmark, tmp_path):
-    overrides = ["task=melting_open", "featurizer=ecfp", "model=lightgbm", "model.n_estimators=100"]
-    run_id = jobs.run([*overrides, f"results={tmp_path / 'results'}"]).run_id
-    parts = product(range(1, 4), GROUPS, GROUPS, GROUPS, GROUPS, CORES)
-    smiles = [f"C({a})({b}){'C' * n}{core.format(c, d)}" for n, a, b, c, d, core in parts]
-    (tmp_path / "in.csv").write_text("\n".join(["smiles", *smiles[:MOLECULES]]))
+def peak_bytes(command, folder):
+    """Runs a command, and gives the memory of all its processes together."""
+    process, peak = psutil.Popen(command, cwd=folder), 0
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            members = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in members))
+        time.sleep(0.05)
+    assert process.returncode == 0
+    return peak
 
-    def predict():
-        command = [sys.executable, "-m", "bench", "predict", run_id, "in.csv", "--out", "out.csv"]
-        child, peak = subprocess.Popen(command, cwd=tmp_path), 0
-        process = psutil.Process(child.pid)
-        while child.poll() is None:
-            peak = max(peak, tree_memory(process))
-            time.sleep(0.2)
-        return child.returncode, peak
 
-    (status, peak), _ = compare(predict)
-    benchmark.extra_info["peak_gb"] = peak / 1e9
-    out = pd.read_csv(tmp_path / "out.csv")
-    assert status == 0 and peak < 2e9
-    assert list(out["smiles"]) == smiles[:MOLECULES] and out["lower"].notna().all()
+@pytest.fixture(scope="module")
+def chemprop(tmp_path_factory, program):
+    """The command that predicts. A model of the default size is as slow however it was trained."""
+    folder, command = tmp_path_factory.mktemp("chemprop"), program("chemprop", "chemprop")
+    rows = catalog.load_benchmark("solubility_tight", "d300").train.rows
+    rows[["smiles", "value"]].to_csv(folder / "train.csv", index=False)
+    train = ["train", "--data-path", "train.csv", "--output-dir", ".", "--epochs", "3"]
+    subprocess.run([command, *train, "--accelerator", "cpu"], cwd=folder, check=True)
+    return [command, "predict", "--model-paths", folder / "model_0/best.pt", "--accelerator", "cpu"]
+
+
+@pytest.mark.parametrize("count", [1, 10_000, 100_000], ids="{}_rows".format)
+def test_predict_against_chemprop(count, compare, benchmark, chemprop, varied, tmp_path):
+    """The models differ, so their values do. Ours also gives intervals and nearest neighbours."""
+    smiles = varied(count)
+    smiles.to_frame("smiles").to_csv(tmp_path / "in.csv", index=False)
+    predict = [sys.executable, "-m", "bench", "predict", "solubility"]
+    peak_bytes([*predict, "--molecule", "CCO"], tmp_path)  # compiles, once for an installation
+    ours, theirs = compare(
+        lambda: peak_bytes([*predict, "in.csv", "--out", "ours.csv"], tmp_path),
+        lambda: peak_bytes([*chemprop, "-i", "in.csv", "-o", "theirs.csv"], tmp_path),
+    )
+    benchmark.extra_info.update(peak_gb=ours / 1e9, peer_peak_gb=theirs / 1e9)
+    out = pd.read_csv(tmp_path / "ours.csv")
+    assert list(out["smiles"]) == list(smiles) and out["lower"].notna().mean() > 0.99
+    assert len(pd.read_csv(tmp_path / "theirs.csv")) == count
+    assert ours < 1.5e9

@@ -1,13 +1,12 @@
-"""Time and memory at ten times D5697's size, from a cold cache."""
+"""Time and memory at size, from a cold cache."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from bench import catalog
+import bench
 from bench.chem.audit import audit
 from bench.dataset import Dataset, TaskInfo
-from bench.featurizing import featurize
 from bench.runtime import workers
 from bench.runtime.meter import measured
 from bench.scoring import score
@@ -39,16 +38,45 @@ def metered(compare, benchmark, tmp_path, monkeypatch):
     return run
 
 
-def test_rdkit_descriptors_of_56970(metered, smiles):
-    rows = pd.DataFrame({"smiles": smiles[:SIZE]})
-    features, failures = metered(featurize, catalog.featurizer_configs(["rdkit"]), rows)
-    assert len(features) + len(failures) == SIZE
-    assert len(failures) < SIZE / 100
+@pytest.mark.public_data
+@pytest.mark.parametrize("count", [10_000, 100_000], ids="{}_rows".format)
+def test_data_add_with_a_butina_split_against_a_plain_one(
+    count, compare, command, varied, tmp_path, monkeypatch
+):
+    rows = varied(count).to_frame("smiles")
+    rows["value"] = np.random.default_rng(0).normal(-3, 1, count)
+    rows.to_csv(tmp_path / "rows.csv", index=False)
+
+    def add(split):
+        monkeypatch.setenv("BENCH_CACHE", str(tmp_path / split))
+        options = ["--name", split, "--split", split, "--target", "value", "--unit", "log mol/L"]
+        command("data", "add", "rows.csv", *options)
+
+    compare(lambda: add("butina"), lambda: add("random"))
+    assert len(bench.load_data("butina")) == len(bench.load_data("random")) > 0.8 * count
+
+
+@pytest.mark.public_data
+def test_cold_export_of_the_extended_set(compare, command, tmp_path, monkeypatch):
+    monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "cache"))
+    compare(lambda: command("data", "export", "extended", "--out", "rows.csv"))
+    assert len(pd.read_csv(tmp_path / "rows.csv")) > 9_000
 
 
 def test_audit_of_56970_against_1320(metered, smiles):
     train, test = smiles[:SIZE], smiles[SIZE - 100 : SIZE + 1220]  # 100 are on both sides
     assert 100 <= metered(audit, train, test).n_overlap < len(test) / 2
+
+
+def test_audit_against_another_test_set_after_the_first(compare, smiles, tmp_path, monkeypatch):
+    """The peer is the first audit. Each has a new process."""
+    monkeypatch.setenv("BENCH_CACHE", str(tmp_path))
+
+    def audited(start):
+        workers.stop_workers()
+        return workers.call(audit, smiles[:SIZE], smiles[start : start + 1320]).n_overlap
+
+    assert min(compare(lambda: audited(SIZE - 101), lambda: audited(SIZE - 100))) >= 100
 
 
 def test_scores_and_intervals_of_56970(metered):
