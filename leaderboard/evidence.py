@@ -57,8 +57,7 @@ class Evidence:
     """Loads each data set once, and hands it out only to records made on that very content."""
 
     def __init__(self, *, scores_only: bool = False, config_dir: Path | None = None) -> None:
-        self.scores_only = scores_only
-        self._where = (config_dir,) if config_dir else ()
+        self.scores_only, self.config_dir = scores_only, config_dir
         self._loaded: dict[tuple[str | None, ...], Any] = {}
         self._tests: dict[tuple[str, str], tuple[TaskInfo, Dataset]] = {}  # by task and content
         self._trains: dict[str, Dataset] = {}  # by content
@@ -82,7 +81,7 @@ class Evidence:
 
     def configs(self, task: str, train: str | None = None) -> tuple[Config, Config]:
         """Of a task and a training set, by default its own. This loads no data."""
-        load = partial(catalog.data_config, task, train, *self._where)
+        load = partial(catalog.data_config, task, train, self.config_dir)
         return self._once(("config", task, train), load)
 
     def _keep_test(self, task: TaskInfo, test: Dataset) -> None:
@@ -111,7 +110,8 @@ class Evidence:
         wanted = (names[0], entry.record.test.hash)
         if wanted not in self._tests:
             self._load(
-                ("test", *names), lambda: self._keep_test(*catalog.load_test(*names, *self._where))
+                ("test", *names),
+                lambda: self._keep_test(*catalog.load_test(*names, self.config_dir)),
             )
             self._look_back(entry, entry.record.test, lambda: wanted in self._tests)
         return self._tests[wanted]
@@ -130,7 +130,8 @@ class Evidence:
         if split.hash not in self._trains:
             names = entry.record.task.name, split.name
             self._load(
-                ("train", *names), lambda: self._keep(catalog.load_benchmark(*names, *self._where))
+                ("train", *names),
+                lambda: self._keep(catalog.load_benchmark(*names, self.config_dir)),
             )
             self._look_back(entry, split, lambda: split.hash in self._trains)
         return self._trains[split.hash]

@@ -18,7 +18,7 @@ from .rescoring import in_unit, with_new_subsets
 log = logging.getLogger(__name__)
 
 
-def table_of(
+def table_contents(
     results: Path | None,
     task: str | None,
     reference: bool,

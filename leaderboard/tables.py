@@ -235,6 +235,23 @@ def format_record(record: Record, table_format: str = "github") -> str:
     return tables_text([(title, ["", *parts], rows)], table_format)
 
 
+def format_scores(scores: Scores, table_format: str = "github") -> str:
+    """Scores that belong to no record, and so have no tolerance to set their decimals."""
+    if table_format in ("json", "csv"):
+        return rows_text([scores.model_dump()], table_format)
+    rows = [
+        [
+            metric,
+            f"{value:.4g}",
+            " to ".join(f"{end:.4g}" for end in scores.intervals.get(metric, ())),
+        ]
+        for metric in wording.METRICS
+        if (value := getattr(scores, metric)) is not None
+    ]
+    title = f"On {wording.count(scores.n, 'molecule')}"
+    return tables_text([(title, ["Metric", "Score", "95% interval"], rows)], table_format)
+
+
 def print_runs(folders: list[Path]) -> None:
     """Print the scores of these records."""
     print(format_entries([Entry.read(folder) for folder in dict.fromkeys(folders)]), end="")

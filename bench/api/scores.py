@@ -35,6 +35,7 @@ def score(
     train: str | None = None,
     *,
     trained_on: Where | pd.DataFrame | None = None,
+    config_dir: Where | None = None,
 ) -> Scores:
     """Score predictions that were made elsewhere, as `bench score` does.
 
@@ -44,6 +45,7 @@ def score(
         task: The task whose test set they are for.
         train: Says which test set, where the task has several.
         trained_on: The training structures. Test molecules among them are left out of the score.
+        config_dir: Where your own tasks' YAML files are.
 
     Returns:
         The scores: `.rmse`, `.mae`, `.r2` and others, with their 95% `.intervals`. Signs of a
@@ -56,7 +58,9 @@ def score(
     if isinstance(predictions, pd.DataFrame) and set(predictions) <= {"prediction", "std"}:
         predictions = predictions.rename_axis(predictions.index.name or "id")
     training = None if trained_on is None else _source(trained_on)
-    record = score_file(_source(predictions), task, train, training_file=training).record
+    record = score_file(
+        _source(predictions), task, train, training_file=training, config_dir=_path(config_dir)
+    ).record
     for caveat in record.caveats:
         log.warning("warning: %s", caveat)
     if record.seen_ids and not record.unseen:
@@ -81,11 +85,19 @@ def table(
         unit: Score in this unit. `"given"` is that of the file that each set came from.
         config_dir: Where your own tasks' YAML files are.
     """
-    from bench.leaderboard.queries import table_of
+    from bench.leaderboard.queries import table_contents
     from bench.leaderboard.tables import entry_rows
 
-    found = table_of(_path(results), task, reference, unit, _path(config_dir))
+    found = table_contents(_path(results), task, reference, unit, _path(config_dir))
     return pd.DataFrame(entry_rows(*found))
+
+
+def table_of(folders: Sequence[Path]) -> pd.DataFrame:
+    """As `table`, for these records alone."""
+    from bench.leaderboard.entries import Entry
+    from bench.leaderboard.tables import entry_rows
+
+    return pd.DataFrame(entry_rows([Entry.read(folder) for folder in dict.fromkeys(folders)]))
 
 
 def rank(

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ..queries import table_of
+from ..queries import table_contents
 from ..rescoring import GIVEN
 from ..tables import FORMATS, format_entries
 from . import add_config_dir, add_reference, add_results
@@ -18,6 +18,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    entries, printed = table_of(args.results, args.task, args.reference, args.unit, args.config_dir)
+    entries, printed = table_contents(args.results, args.task, args.reference, args.unit, args.config_dir)
     print(format_entries(entries, args.format, printed), end="")
     return 0

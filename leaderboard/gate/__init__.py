@@ -1,197 +1,141 @@
-"""The regression gate: results against reference records, one cell for each pairing key."""
+"""The regression gate: the last attempt at each run, against reference records."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean, stdev
-from typing import Any, Literal
-
-import numpy as np
+from typing import Self
 
 from bench.errors import InputError
-from bench.records import read_predictions
-from bench.records.attempts import read_failures
+from bench.records.attempts import read_attempts
+from bench.records.schema import Attempt
 
 from ..entries import (
     DEFAULT_RESULTS,
-    METHOD_GROUPS,
     REFERENCE,
     Entry,
     folders_in,
     grouped,
-    newest_code,
+    latest_of,
+    with_attempts,
 )
+from ..evidence import Evidence
+from .cells import Cell, Check
+from .judging import judge
 
-Status = Literal["regressed", "failed", "missing", "not comparable", "new", "passed"]
+__all__ = ["DEFAULT_SUITE", "Cell", "Check", "check"]
 DEFAULT_SUITE = "quick"
-STANDARD_ERRORS = 5  # a new seed passes 99.6% of the time against five reference seeds
-ROUNDING_SHARE = 0.001  # of the reference score, for a model that no seed moves
-UNMEASURED_SHARE = 0.05  # for another seed, where one reference seed gives no spread
 
 
 @dataclass(frozen=True)
-class Cell:
-    name: str
-    task: str
-    status: Status
-    notes: list[str] = field(default_factory=list)
-    metric: str = ""
-    reference: float | None = None
-    result: float | None = None
-    tolerance: float | None = None
+class _Folder:
+    """By pairing key, which stands for a task, a training set, a method and a protocol."""
 
+    runs: dict[str, list[Entry]]  # the last of each seed
+    unfinished: dict[str, list[Attempt]]  # last attempts that left no record
+    unreadable: list[Cell]
 
-@dataclass(frozen=True)
-class Check:
-    cells: list[Cell]
-
-    @property
-    def exit_status(self) -> int:
-        found = {cell.status for cell in self.cells}
-        if found & {"regressed", "failed", "missing"}:
-            return 1
-        return 3 if "not comparable" in found else 0
-
-
-def tolerance(reference: Sequence[Entry], results: Sequence[Entry]) -> tuple[float, str | None]:
-    """How much worse the mean score may be, and a note if no measured spread says so."""
-    scores = [entry.error for entry in reference]
-    floor = ROUNDING_SHARE * fmean(scores)
-    if len(scores) > 1:
-        standard_error = stdev(scores) * math.sqrt(1 / len(scores) + 1 / len(results))
-        return max(floor, STANDARD_ERRORS * standard_error), None
-    if {entry.run.seed for entry in results} == {reference[0].run.seed}:
-        return floor, "one reference seed: the same seed must repeat its score"
-    note = f"one reference seed: the spread is unmeasured, and {UNMEASURED_SHARE:.0%} is assumed"
-    return UNMEASURED_SHARE * fmean(scores), note
-
-
-def _changes(prefix: str, old: Any, new: Any) -> Iterator[str]:
-    if isinstance(old, dict) and isinstance(new, dict):
-        for key in old | new:
-            yield from _changes(f"{prefix}{key}.", old.get(key), new.get(key))
-    elif old != new:
-        yield f"{prefix[:-1]} {old} → {new}"
-
-
-def _likely_causes(old: Entry, new: Entry) -> list[str]:
-    """They explain a difference, and never excuse it."""
-    settings = [
-        change
-        for group in METHOD_GROUPS
-        for change in _changes(f"{group}.", old.run.config.get(group), new.run.config.get(group))
-    ]
-    found = {
-        "settings": settings,
-        "versions": list(_changes("", old.run.versions, new.run.versions)),
-    }
-    causes = [f"{what} changed: {', '.join(changes)}" for what, changes in found.items() if changes]
-    return causes + ["the code changed"] * (old.run.code_hash != new.run.code_hash)
-
-
-def _data(entry: Entry) -> dict[str, Any]:
-    record = entry.record
-    return {
-        "test set": record.test.hash,
-        "training set": record.train and record.train.hash,
-        "metric": record.task.metric,
-    }
-
-
-def _compare(reference: list[Entry], results: list[Entry]) -> Cell:
-    latest = max(results, key=lambda entry: entry.record.created)
-    results = newest_code([entry for entry in results if _data(entry) == _data(latest)])
-    name, task = latest.record.name, latest.record.task
-    if not reference:
-        return Cell(
-            name, task.name, "new", ["no reference record"], task.metric, result=latest.error
+    @classmethod
+    def read(cls, place: Path | None) -> Self:
+        entries, unreadable = [], []
+        for folder in folders_in(place):
+            try:
+                entries.append(Entry.read(folder))  # refuses a score that is NaN
+            except InputError as fault:
+                unreadable.append(Cell(folder.name, "", "failed", [str(fault)]))
+        place = place or DEFAULT_RESULTS
+        runs = with_attempts((entry for entry in entries if entry.record.run), place)
+        last = map(latest_of, grouped(runs, lambda e: (e.run.pairing_key, e.run.seed)).values())
+        ids = {entry.id for entry in runs}
+        unfinished = (a for a in read_attempts(place) if a.status != "done" or a.run_id not in ids)
+        return cls(
+            grouped(last, lambda entry: entry.run.pairing_key),
+            grouped(unfinished, lambda attempt: attempt.pairing_key),
+            unreadable,
         )
-    alike = [entry for entry in reference if _data(entry) == _data(latest)]
-    if not alike:
-        old = _data(newest_code(reference)[0])
-        changed = [f"the {what} changed" for what, now in _data(latest).items() if now != old[what]]
-        return Cell(name, task.name, "not comparable", changed)
-    alike = newest_code(alike)
-    before, after = (fmean(entry.error for entry in side) for side in (alike, results))
-    allowed, doubt = tolerance(alike, results)
-    status: Status = "passed" if after - before <= allowed else "regressed"
-    notes = [doubt] if doubt else []
-    if before - after > allowed:
-        notes.append("better than the reference: renew it")
-    if abs(after - before) > allowed:
-        notes += [f"likely cause: {cause}" for cause in _likely_causes(alike[0], latest)]
-    elif alike[0].run.versions != latest.run.versions:
-        notes.append("library versions differ")
-    return Cell(name, task.name, status, notes, task.metric, before, after, allowed)
+
+    def failures(self, key: str, whose: str, *, expected: bool) -> Iterator[Cell]:
+        """A sweep skips pairings that make no sense. That is a failure only for one that did."""
+        for attempt in self.unfinished.get(key, []):
+            if attempt.status != "skipped" or expected or key in self.runs:
+                named = self.runs[key][0].record if key in self.runs else None
+                cause = attempt.cause or f"its record {attempt.run_id} is gone"
+                note = f"{whose}seed {attempt.seed}: {cause}"
+                names = (named.name, named.task.name) if named else (attempt.name, attempt.task)
+                yield Cell(*names, "failed", [note])
 
 
-def _sound_run(folder: Path) -> Entry | None:
-    entry = Entry.read(folder)  # refuses a score that is NaN
-    if entry.record.run is None:
-        return None
-    predictions = read_predictions(folder)
-    if predictions is None or not np.isfinite(predictions["prediction"]).all():
-        raise InputError(f"{folder} has predictions that are missing or not finite")
-    return entry
+def _nearest(result: Entry, reference: dict[str, list[Entry]]) -> list[Entry]:
+    """The reference runs of the same method, or else the plainest of its model and featurizer."""
 
-
-def _by_pairing(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
-    return grouped((e for e in entries if e.record.run), lambda entry: entry.run.pairing_key)
-
-
-def _nearest(result: Entry, reference: dict[str, list[Entry]]) -> str | None:
-    """The key of the plainest reference run of the same method on the same data."""
-
-    def method(entry: Entry) -> tuple[Any, ...]:
+    def kind(entry: Entry) -> tuple[object, ...]:
         record = entry.record
-        data = record.task.name, record.train and record.train.name
-        return *data, entry.run.config.get("train_range"), record.featurizer, record.model
+        data = record.task.name, entry.train_name, entry.run.config.get("train_range")
+        return *data, record.featurizer, record.model
 
-    alike = [runs[0] for runs in reference.values() if method(runs[0]) == method(result)]
-    alike.sort(key=lambda entry: (entry.run.search != result.run.search, len(entry.record.name)))
-    return alike[0].run.pairing_key if alike else None
+    def distance(runs: list[Entry]) -> tuple[object, ...]:
+        other = runs[0]
+        return (
+            other.method != result.method,
+            other.run.search != result.run.search,
+            len(other.record.name),
+        )
+
+    alike = (runs for runs in reference.values() if kind(runs[0]) == kind(result))
+    return min(alike, key=distance, default=[])
+
+
+def _expected(reference: _Folder, suite: str | None, config_dir: Path | None) -> dict[str, Cell]:
+    """What to report for each run that must be there, if it is not."""
+    if suite is None:
+        wanted = {
+            key: (runs[0].record.name, runs[0].record.task.name, runs[0].run.command)
+            for key, runs in reference.runs.items()
+        }
+    else:
+        from bench.runs.suites import recipes
+
+        wanted = {
+            recipe.pairing_key: (recipe.name, recipe.config["task"]["name"], recipe.command)
+            for recipe in recipes(suite, config_dir)
+        }
+    return {
+        key: Cell(name, task, "missing", [f"not run: {command}"])
+        for key, (name, task, command) in wanted.items()
+    }
 
 
 def check(
-    results: Path | None = None, against: Path | None = None, suite: str | None = None
+    results: Path | None = None,
+    against: Path | None = None,
+    suite: str | None = None,
+    config_dir: Path | None = None,
 ) -> Check:
-    """Compare each result with its reference.
+    """Compare the last attempt at each run with its reference.
 
-    A reference cell without a result is missing if it is in `suite`. With no suite, that is every
-    cell of `against`, or the quick suite of the committed reference, which holds far more.
+    The runs of `suite` must be there. With no suite, that is every run of `against`, or the quick
+    suite of the committed reference, which holds far more.
     """
-    reference = _by_pairing([Entry.read(folder) for folder in folders_in(against or REFERENCE)])
-    expected = set(reference)
-    if suite or against is None:
-        from bench.runs.suites import recipes
-
-        expected &= {recipe.pairing_key for recipe in recipes(suite or DEFAULT_SUITE)}
-
-    cells: list[Cell] = []
-    runs: list[Entry] = []
-    for folder in folders_in(results):
-        try:
-            runs += filter(None, [_sound_run(folder)])
-        except InputError as fault:
-            cells.append(Cell(folder.name, "", "failed", [str(fault)]))
-    failures = {found.pairing_key: found for found in read_failures(results or DEFAULT_RESULTS)}
-    cells += [Cell(found.name, found.task, "failed", [found.cause]) for found in failures.values()]
-    finished = _by_pairing(runs)
-    expected -= failures.keys()
-    for key in finished.keys() - failures.keys():
-        partner = key if key in reference else _nearest(finished[key][0], reference)
-        cell = _compare(reference[partner] if partner else [], finished[key])
-        if partner and partner != key:
-            cell.notes.insert(
-                0, f"no exact partner: compared with {reference[partner][0].record.name}"
-            )
-        cells.append(cell)
-        expected -= {partner}
-    for key in expected:
-        wanted = newest_code(reference[key])[0]
-        note = f"not run: {wanted.run.command}"
-        cells.append(Cell(wanted.record.name, wanted.record.task.name, "missing", [note]))
+    suite = suite or (None if against else DEFAULT_SUITE)
+    reference, ours = _Folder.read(against or REFERENCE), _Folder.read(results)
+    expected, evidence = _expected(reference, suite, config_dir), Evidence(config_dir=config_dir)
+    cells = [*reference.unreadable, *ours.unreadable]
+    keys = {*expected, *ours.runs, *ours.unfinished, *(() if suite else reference.unfinished)}
+    # Only a model that the seed moves can raise a false alarm.
+    noisy = sum(len({e.error for e in reference.runs.get(key, [])}) > 1 for key in ours.runs)
+    for key in sorted(keys):
+        failures = [
+            *reference.failures(key, "the reference's ", expected=False),
+            *ours.failures(key, "", expected=key in expected or key in reference.runs),
+        ]
+        if failures:
+            cells += failures
+        elif key in ours.runs:
+            partner = reference.runs.get(key) or _nearest(ours.runs[key][0], reference.runs)
+            cells.append(cell := judge(partner, ours.runs[key], evidence, max(noisy, 1)))
+            if partner and key not in reference.runs:
+                cell.notes.insert(0, f"no exact partner: compared with {partner[0].record.name}")
+        elif key in expected:
+            cells.append(expected[key])
     if all(cell.status == "new" for cell in cells):
         note = "no result has a reference record, so nothing was compared"
         cells.append(Cell("the comparison", "", "failed", [note]))

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from ..formats import markdown_table, one_line
 from ..wording import ABSENT
-from . import Cell, Check
+from .cells import Cell, Check
 
 _HEADLINES = {0: "passed", 1: "failed", 3: "not comparable"}
 _JUNIT_TAGS = {

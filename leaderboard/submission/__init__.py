@@ -46,9 +46,10 @@ def score_file(
     *,
     training_file: Path | pd.DataFrame | None = None,
     options: ReadOptions | None = None,
+    config_dir: Path | None = None,
 ) -> Scored:
     """Score a file, and write nothing. What looks wrong with it is in the record's caveats."""
-    info, test = catalog.load_test(task, train)
+    info, test = catalog.load_test(task, train, config_dir)
     predictions = read_submitted(path, test, options)
     paired = join(predictions, test)
     values = paired["value"].to_numpy(), paired["prediction"].to_numpy(), info
@@ -90,6 +91,7 @@ def submit(
     notes: str = "",
     source: str = "",
     train: str | None = None,
+    config_dir: Path | None = None,
 ) -> Record:
     """Store a scored file as an entry. The same submission twice is one entry."""
     if not (name.strip() and name.isprintable() and len(name) <= _LONGEST_NAME):
@@ -97,7 +99,7 @@ def submit(
     if not (method.strip() and training_data.strip()):
         raise InputError("A submission must declare its --method and its --training-data.")
     draft = scored.record
-    benchmark = catalog.load_benchmark(draft.task.name, train)
+    benchmark = catalog.load_benchmark(draft.task.name, train, config_dir)
     if benchmark.test.ref != draft.test:
         raise InputError(f"The file was scored on {draft.test.label}: give the same `train`.")
     stated = {"method": method, "training_data": training_data, "notes": notes, "source": source}

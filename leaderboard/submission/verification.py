@@ -16,7 +16,7 @@ from bench.scoring import score_joined
 from ..entries import Entry, boards_of, grouped
 from ..evidence import Evidence, NoEvidence
 from ..ranking.methods import by_score_alone, compute_certainties, properties
-from ..ranking.stored import Stored, compute_ties, field_key
+from ..ranking.stored import FILE, Stored, compute_ties, field_key
 from ..rescoring import rescored
 from .suspicions import copied_labels
 
@@ -65,10 +65,11 @@ def _check(entry: Entry, evidence: Evidence) -> Iterator[str]:
     method, scale = record.scores.interval_method, record.scores.rmse
     yield from _differences("run_id", record.run_id, entry.folder.name)
     yield from _differences("post_hoc", record.task.post_hoc, today.post_hoc)
-    if entry.is_reference or not record.run:
+    committed = entry.folder.with_name(FILE).exists()  # a pull request's copy of the reference too
+    if committed or not record.run:
         yield from _differences("metric", record.task.metric, today.metric)
     if record.kind == "submission":
-        if entry.is_reference:  # an entrant does not choose the tolerance, and `refresh` renews it
+        if committed:  # an entrant does not choose the tolerance, and `refresh` renews it
             yield from _differences("tolerance", record.task.tolerance, today.tolerance)
         copied = copied_labels(paired["value"].to_numpy(), paired["prediction"].to_numpy(), today)
         yield from _differences("copies_labels", entry.unranked, bool(copied))

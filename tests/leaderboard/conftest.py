@@ -54,17 +54,17 @@ class World:
         self._numbers = itertools.count()
         self.others = {}  # further tasks, each with its test set
 
-    def load_benchmark(self, task, train=None):
+    def load_benchmark(self, task, train=None, config_dir=None):
         if not self.available:
             raise DataUnavailable("the made-up data is away")
         info, test = self.others.get(task, (self.task, self.test))
         return Benchmark(info, self.train, test)
 
-    def load_test(self, task, train=None):
+    def load_test(self, task, train=None, config_dir=None):
         benchmark = self.load_benchmark(task)
         return benchmark.task, benchmark.test
 
-    def data_config(self, task, train=None):
+    def data_config(self, task, train=None, config_dir=None):
         return self.task.model_dump(), {"name": train or self.train.name}
 
     def next_task(self, name, **changes):

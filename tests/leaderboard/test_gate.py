@@ -1,18 +1,20 @@
+from dataclasses import replace
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 
 from bench.leaderboard import gate
-from bench.records import attempts
-from bench.records.schema import Attempt
+from bench.leaderboard.entries import REFERENCE, Entry, grouped, load_entries
+from bench.leaderboard.gate.limits import on_new_seeds
 from bench.runs import jobs, suites
 
 
 @pytest.fixture
 def reference(world, tmp_path):
-    for seed, error in enumerate([10.0, 10.1, 9.9, 10.05, 9.95]):  # 5 standard errors are 0.433
-        world.run("rf", error, seed=seed, into=tmp_path / "reference")
+    for seed, error in enumerate([10.0, 10.1, 9.9, 10.05, 9.95]):  # a new seed may be 0.433 worse
+        world.run("rf", error, seed=seed, draw=seed, into=tmp_path / "reference")
     return tmp_path / "reference"
 
 
@@ -48,9 +50,125 @@ def test_an_older_good_result_does_not_hide_a_newer_bad_one(world, reference):
 
 
 def test_a_model_degraded_by_an_override_meets_its_plain_partner(world, reference):
+    world.run("rf", 10)
     world.run("rf", 11, pairing_key="rf with an override")
-    assert outcome(world, reference) == (1, ["regressed"])
+    assert outcome(world, reference) == (1, ["regressed", "passed"])
     assert "no exact partner" in notes(world, reference)
+
+
+def test_a_run_with_an_override_does_not_stand_in_for_the_expected_one(world, reference):
+    world.run("rf", 9, pairing_key="rf with an override")
+    assert outcome(world, reference) == (1, ["missing", "passed"])
+
+
+def test_a_yaml_that_goes_bad_then_good_then_bad_again(world, reference):
+    bad = world.run("rf", 11, config={"model": {"depth": 1}})
+    good = world.run("rf", 10)
+    for folder, status in ((good, "passed"), (bad, "regressed"), (good, "passed")):
+        world.attempt(folder)
+        assert outcome(world, reference)[1] == [status]
+
+
+def test_a_later_seed_hides_neither_a_failed_nor_a_bad_one(world, reference):
+    bad = world.run("rf", 11, code_hash="edited")
+    world.attempt(world.run("rf", 10.1, seed=1, draw=1))
+    assert outcome(world, reference) == (1, ["regressed"])
+    world.attempt(bad, "failed", cause="out of memory")
+    world.attempt(world.run("rf", 9.9, seed=2, draw=2))
+    assert outcome(world, reference) == (1, ["failed"])
+    assert notes(world, reference) == "seed 0: out of memory"
+
+
+@pytest.mark.parametrize("how", ["skipped", "unavailable", "failed", "unfinished", "full", "gone"])
+def test_an_older_record_does_not_answer_for_the_last_attempt(world, reference, how):
+    folder = world.run("rf", 10)
+    if how == "full":
+        world.attempt(folder).write_bytes(b"")
+    elif how == "gone":
+        world.attempt(folder, run_id="rf-deleted")
+    else:
+        world.attempt(folder, how)
+    assert outcome(world, reference) == (1, ["failed"])
+
+
+def test_a_pairing_that_a_sweep_always_skips_is_no_failure(world, reference):
+    folder = world.run("rf", 10)
+    for place in (world.results, reference):
+        world.attempt(folder, "skipped", into=place, pairing_key="senseless")
+    assert outcome(world, reference) == (0, ["passed"])
+
+
+@pytest.mark.parametrize(
+    ("error", "draw", "status"),
+    [
+        (10 + 1e-9, 0, "passed"),  # another order of a sum
+        (10.2, 0, "regressed"),
+        (10.05, 0, "regressed"),  # small, and on every molecule
+        (10.05, 9, "passed"),  # as if another seed
+        (10.2, 9, "regressed"),
+        (9, 9, "passed"),
+    ],
+)
+@pytest.mark.parametrize("has_data", [True, False])
+def test_a_shared_seed_is_held_to_its_own_score(world, reference, error, draw, status, has_data):
+    world.run("rf", error, draw=draw)
+    world.available = has_data
+    needs_data = (error, draw) == (10.05, 0)
+    assert outcome(world, reference)[1] == ["passed" if needs_data and not has_data else status]
+
+
+def test_one_worse_seed_is_not_averaged_away(world, reference):
+    for seed, error in enumerate([10.2, 9.5, 9.5]):
+        world.run("rf", error, seed=seed, draw=seed)
+    assert outcome(world, reference) == (1, ["regressed"])
+
+
+def test_new_seeds_seldom_trip_the_quick_suite():
+    runs = grouped(
+        (e for e in load_entries(REFERENCE) if e.record.run), lambda e: e.run.pairing_key
+    )
+    scores = [[entry.error for entry in seeds] for seeds in runs.values() if len(seeds) >= 5]
+    spreads = [np.std(own, ddof=1) / np.mean(own) for own in scores if len(set(own)) > 1]
+    draws = 1 + np.random.default_rng(0).normal(size=(2000, 6, len(spreads))) * spreads
+    trips = [
+        any(on_new_seeds(cell[:5], cell[5:], len(spreads)).excess > 0 for cell in suite.T.tolist())
+        for suite in draws
+    ]
+    assert len(spreads) >= 8 and np.mean(trips) < 0.01
+
+
+def test_a_reference_that_did_not_finish_passes_nothing(world, reference):
+    world.run("rf", 10)
+    world.attempt(world.run("gpr", 99), "unfinished", into=reference)
+    assert outcome(world, reference) == (1, ["failed", "passed"])
+    assert "the reference's seed 0" in notes(world, reference)
+
+
+@pytest.mark.parametrize("side", ["reference", "results"])
+def test_cut_predictions_fail_on_either_side(world, reference, side):
+    folder = world.run("rf", 10)
+    path = (folder if side == "results" else reference / "rf-0") / "predictions.csv"
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
+    assert outcome(world, reference) == (1, ["failed"])
+
+
+@pytest.mark.parametrize("leaked_reference", [True, False])
+def test_molecules_that_were_seen_cannot_hide_a_regression(world, tmp_path, leaked_reference):
+    honest = world.predictions(10)
+    leaky = world.predictions(11)
+    leaky.iloc[:24, 0] = world.test.rows["value"].iloc[:24]
+    world.run("rf", 0, predictions=honest, seen=24 * leaked_reference, into=tmp_path / "old")
+    folder = world.run("rf", 0, predictions=leaky, seen=24)
+    assert Entry.read(folder).error < 10
+    assert outcome(world, tmp_path / "old") == (1, ["regressed"])
+    world.available = False
+    assert outcome(world, tmp_path / "old") == (3, ["not comparable"])
+
+
+def test_other_training_rows_that_are_no_earlier_version_are_not_comparable(world, reference):
+    world.train = replace(world.train, rows=world.train.rows[1:])
+    world.run("rf", 10)
+    assert outcome(world, reference) == (3, ["not comparable"])
 
 
 def test_changed_data_is_not_comparable(world, reference):
@@ -63,18 +181,17 @@ def test_failed_and_missing_runs_fail(world, reference):
     world.run("gpr", 8, into=reference)
     world.run("rf", 10)
     assert outcome(world, reference) == (1, ["missing", "passed"])
-    cause = {"created": "", "command": "", "cause": "a segmentation fault"}
-    attempts.finish(
-        world.results,
-        Attempt(seed=0, status="failed", pairing_key="gpr", name="gpr", task="made_up", **cause),
-    )
+    world.attempt(reference / "gpr-5", "failed", into=world.results, cause="a segmentation fault")
     assert outcome(world, reference) == (1, ["failed", "passed"])
 
 
 def test_the_committed_reference_expects_the_quick_suite_alone(world, reference, monkeypatch):
-    quick = [SimpleNamespace(pairing_key=key) for key in ("rf", "esol")]
+    config = {"task": {"name": "made_up"}}
+    quick = [
+        SimpleNamespace(pairing_key=k, name=k, command=k, config=config) for k in ("rf", "esol")
+    ]
     monkeypatch.setattr(gate, "REFERENCE", reference)
-    monkeypatch.setattr(suites, "recipes", {"quick": quick}.get)
+    monkeypatch.setattr(suites, "recipes", lambda suite, _: {"quick": quick}[suite])
     world.run("too_slow_for_ci", 8, into=reference)
     world.run("esol", 20, into=reference)
     world.run("rf", 10)
@@ -89,7 +206,7 @@ def test_nan_fails(world, reference, name):
     text = path.read_text()
     as_nan = text.replace('"rmse": ', '"rmse": NaN, "was": ', 1)
     path.write_text(as_nan if name == "record.json" else f"{text}another,nan\n")
-    assert outcome(world, reference) == (1, ["failed", "missing"])
+    assert outcome(world, reference) == (1, ["failed", "missing"][: 1 + (name == "record.json")])
 
 
 def test_an_empty_comparison_fails(world, tmp_path):
@@ -107,7 +224,7 @@ def test_one_reference_seed(world, tmp_path, seed, error, status):
     world.run("rf", 10, into=tmp_path / "one")
     world.run("rf", error, seed=seed)
     assert outcome(world, tmp_path / "one")[1] == [status]
-    assert "one reference seed" in notes(world, tmp_path / "one")
+    assert ("one reference seed" in notes(world, tmp_path / "one")) == bool(seed)
 
 
 def test_markdown_and_junit(world, reference, bench, tmp_path):
