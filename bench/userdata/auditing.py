@@ -67,13 +67,19 @@ class Report:
         """What was done to the rows, and what is flagged among those that were kept."""
         if self.version:
             kept = self._rows[self._rows["outcome"].isin([TRAIN, TEST])]
-            log = store.load_log(self.name, self.version)
+            logs = [store.load_log(self.name, self.version)]
         else:
             sides = (self.benchmark.train.rows, self.benchmark.test.rows)
             kept = pd.concat(sides).reset_index(names="id")
             kept[RELATION] = kept.reindex(columns=[RELATION])[RELATION].astype("str").fillna("=")
-            log = catalog.build(self._train["log"]) if "log" in self._train else None
-        return pd.concat([log, flags(kept, TaskInfo.model_validate(self._task))], ignore_index=True)
+            logs = [
+                catalog.build(p["log"])
+                for p in self._train.get("parts", [self._train])
+                if "log" in p
+            ]
+        return pd.concat(
+            [*logs, flags(kept, TaskInfo.model_validate(self._task))], ignore_index=True
+        )
 
     @cached_property
     def findings(self) -> pd.DataFrame:
@@ -123,7 +129,12 @@ class Report:
 
     def _heading(self) -> list[str]:
         train, test = self.benchmark.train, self.benchmark.test
-        return [f"{self.name}: {train.label} against {test.label}", *_sizes(train.rows, test.rows)]
+        removed = self.benchmark.removed.items()
+        return [
+            f"{self.name}: {train.label} against {test.label}",
+            *_sizes(train.rows, test.rows),
+            *(f"{count:>8} test compounds removed from {label}" for label, count in removed),
+        ]
 
     def _own_heading(self, version: int) -> list[str]:
         manifest = store.read_manifest(self.name, version)

@@ -1,9 +1,11 @@
 """From rows to molecules: replicates become one value, under an id that no other has."""
 
+from collections import defaultdict
+
 import pandas as pd
 
 from bench.dataset import ALSO, RELATION
-from bench.userdata.ledger import CHANGED, CONFLICT, MERGED, TRAIN, Ledger
+from bench.userdata.ledger import CHANGED, CONFLICT, MERGED, TRAIN, Ledger, place
 from bench.userdata.measurements import EXACT
 
 
@@ -55,25 +57,25 @@ def _combined(rows: pd.DataFrame) -> pd.DataFrame:
 def _note_replicates(ledger: Ledger, found: pd.DataFrame, tolerance: float, unit: str) -> None:
     rows = ledger.open
     rows = rows[rows["key"].duplicated(keep=False)]
+    places = dict(zip(rows.index, map(place, rows["row"], rows["file"]), strict=True))
+    replicates = defaultdict(list)
+    for label, key in rows["key"].items():
+        replicates[key].append(label)
     repeats, conflicts = {}, {}
-    for key, labels in rows.groupby("key").groups.items():
-        at = {
-            name: found.at[key, name] for name in ("value", RELATION, "exact", "floor", "ceiling")
-        }
+    for key, at in found.loc[list(replicates)].to_dict("index").items():
+        labels = replicates[key]
         kept = "median" if at["exact"] else "tightest bound"
         result = (
             f"median of {at['exact']:.0f} values is "
             if at["exact"]
             else f"{kept} is {at[RELATION]}"
         )
-        reason = (
-            f"the same structure as {ledger.place(labels[0])}: the {result}{at['value']:.6g} {unit}"
-        )
+        reason = f"the same structure as {places[labels[0]]}: the {result}{at['value']:.6g} {unit}"
         repeats |= dict.fromkeys(labels[1:], reason)
         if at["floor"] - at["ceiling"] > tolerance:
-            places = ", ".join(ledger.place(label).removeprefix("row ") for label in labels[:20])
+            listed = ", ".join(places[label].removeprefix("row ") for label in labels[:20])
             conflicts[labels[0]] = (
-                f"rows {places} disagree, from {at['ceiling']:.6g} to {at['floor']:.6g} {unit}: "
+                f"rows {listed} disagree, from {at['ceiling']:.6g} to {at['floor']:.6g} {unit}: "
                 f"the {kept} is kept"
             )
     ledger.note(MERGED, "replicate", repeats)

@@ -61,7 +61,7 @@ def export(
     task = TaskInfo.model_validate(task_config)
     shown = shown_unit(task.unit, task.given_unit if unit == "given" else unit)
     if part == "train" or not (part or is_task(name)):
-        is_borrowed = task.name not in train_config["tasks"]
+        is_borrowed = "parts" in train_config or task.name not in train_config["tasks"]
         rows = (
             catalog.benchmark_of(task_config, train_config).train.rows
             if is_borrowed
