@@ -1,13 +1,18 @@
 """The words and numbers that tables, pages and reports share."""
 
 import math
+from bisect import bisect_left
+from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
+from bench import catalog
 from bench.dataset import TaskInfo
 from bench.records.schema import Record
 from bench.scoring import Scores
+from bench.scoring.statistics import Difference
 
-from .entries import Board
+from .entries import Board, Entry
 
 ABSENT = "–"
 _NAMES = {
@@ -21,6 +26,28 @@ _NAMES = {
     "interval_width": "90% width",
 }
 METRICS = ("rmse", "mae", "bias", "sdep", "r2", "within", "spearman", "coverage", "interval_width")
+MEANINGS = {
+    "rmse": "root mean square error, which weighs large misses most",
+    "mae": "mean absolute error, the size of a typical miss",
+    "bias": "mean of predicted minus measured; above zero, predictions run high",
+    "sdep": "standard deviation of the errors, or the RMSE once the bias is taken out",
+}
+TIED = "the test molecules cannot show it to be worse than the best (paired test, 5% level)"
+MARKS = {
+    "blind": "sent to a challenge before its labels were known",
+    "submission": "predicted elsewhere, and scored here",
+    "outside data": "brings weights that learned from more than the training set",
+}
+PAPER_NAMES = {
+    "RF": "random forest",
+    "NN": "dense neural network",
+    "DAG": "directed acyclic graph network",
+    "GCN": "graph convolutional network",
+    "GPR": "Gaussian process regression",
+    "GPR†": "Gaussian process regression, trained and tested on the drug-like range alone",
+}
+RELATIVE = "the geometric mean of the error on each set over that of guessing the training mean"
+_MOST_BLOCKS = 2  # of features, in a title
 _FIXED_DECIMALS = {"r2": 2, "spearman": 2, "within": 0, "coverage": 0}
 
 
@@ -67,6 +94,121 @@ def short_name(record: Record) -> str:
     return f"{head}{label}" if label and found else record.name
 
 
+_installed_about = cache(catalog.about)
+
+
+def about_model(record: Record) -> dict[str, str]:
+    """The `title` and `summary` that its YAML had at the run, or has now. Either may be absent."""
+    recorded = record.run.about.get("model") if record.run else None
+    return recorded or _installed_about("model", record.model or "")
+
+
+def about_features(record: Record) -> list[dict[str, str]]:
+    """The same for each featurizer. Its name stands in for a title."""
+    recorded = record.run.about if record.run else {}
+    names = filter(None, (record.featurizer or "").split("+"))
+    return [{"title": n} | (recorded.get(n) or _installed_about("featurizer", n)) for n in names]
+
+
+def title(record: Record) -> str:
+    """A method in words, as in "Random forest, RDKit descriptors"."""
+    if not record.run or not (model := about_model(record).get("title")):
+        return short_name(record).removesuffix(f" / {record.train and record.train.label}")
+    # Where the model brings its own features, or takes graphs, its title says enough.
+    if "features" in record.run.config.get("model", {}) or record.featurizer in (None, "graph"):
+        return model
+    blocks = [about["title"] for about in about_features(record)]
+    few = len(blocks) <= _MOST_BLOCKS
+    return f"{model}, {' + '.join(blocks) if few else record.featurizer}"
+
+
+def summary(record: Record) -> str:
+    """What the method is: in its YAML's words, or in its author's."""
+    if declared := record.declaration:
+        what = declared.method or "A blind entry to a challenge, known by its code"
+        return f"{what.rstrip('.')}. Its training data, as declared: {declared.training_data}"
+    return about_model(record).get("summary") or "Its YAML file has no `about` to describe it."
+
+
+def variant(entry: Entry) -> str:
+    """The settings that set a run's method apart from the plain one."""
+    return entry.method.partition(" (")[2].removesuffix(")") if entry.record.run else ""
+
+
+def details(entry: Entry) -> list[str]:
+    """What tells apart the entries of a board that share a title."""
+    return list(filter(None, [entry.train_label, variant(entry)]))
+
+
+def label(entry: Entry) -> str:
+    more = "; ".join(details(entry))
+    return f"{title(entry.record)} ({more})" if more else title(entry.record)
+
+
+def warnings(entry: Entry) -> list[str]:
+    """What a reader must know before trusting the score."""
+    record, found = entry.record, list(entry.record.caveats)
+    if record.run and record.seen_ids:
+        found.append(f"trained on {count(len(record.seen_ids), 'test molecule')}")
+    elif record.kind == "submission" and record.declaration:
+        found += ["training overlap not checked"] * (record.declaration.n_overlap is None)
+    return found
+
+
+def marks(entry: Entry) -> list[str]:
+    record = entry.record
+    kind = {"challenge": ["blind"], "submission": ["submission"], "run": []}[record.kind]
+    return kind + ["outside data"] * entry.uses_outside_data
+
+
+def ranks(board: Board) -> dict[str, int]:
+    """Of the ranked entries, by id. Equal scores share one."""
+    errors = [entry.error for entry in board.ranked]
+    return {entry.id: 1 + bisect_left(errors, entry.error) for entry in board.ranked}
+
+
+def verdict(rank: int | None, tied: bool | None) -> str:
+    if rank is None:
+        return "not ranked"
+    return "best" if rank == 1 else {True: "tied", False: "worse", None: ABSENT}[tied]
+
+
+def four_metrics(task: TaskInfo) -> list[str]:
+    """The one that ranks comes first."""
+    return sorted(MEANINGS, key=lambda metric: metric != task.metric)
+
+
+def board_table(
+    board: Board, ties: Mapping[str, Difference] | None
+) -> tuple[str, list[str], list[list[str]]]:
+    """The caption, headers and rows of a board as a paper prints it."""
+    task, places, rows = board.task, ranks(board), []
+    first, *others = four_metrics(task)
+    for entry in board.listed:
+        record, gap = entry.record, (ties or {}).get(entry.id)
+        notes = [*details(entry), *marks(entry), *warnings(entry)]
+        if record.unseen:
+            notes.append(f"{number(getattr(record.unseen, first), task)} on the unseen")
+        rows.append(
+            [
+                str(places.get(entry.id, ABSENT)),
+                title(record) + (f" ({'; '.join(notes)})" if notes else ""),
+                number(entry.error, task),
+                interval(record.scores.intervals.get(first), task),
+                *(number(getattr(record.scores, metric), task, metric) for metric in others),
+                verdict(places.get(entry.id), gap.tied if gap else None),
+            ]
+        )
+    caption = (
+        f"{board_title(board)}: errors in {task.unit} on {count(board.test.n, 'molecule')}. "
+        f"Ranks are among {count(len(places), 'entry', 'entries')}. Tied: {TIED}."
+    )
+    if task.post_hoc:
+        caption += " Entries that are not marked blind were made after the labels became public."
+    headers = ["#", "Method", _NAMES[first], "95% interval", *map(_NAMES.__getitem__, others)]
+    return caption, [*headers, "To best"], rows
+
+
 def run_details(record: Record) -> str:
     """A run's budget, and the overrides that neither it nor a caveat accounts for."""
     assert record.run
@@ -78,6 +220,13 @@ def run_details(record: Record) -> str:
 def board_title(board: Board) -> str:
     title, label = board.task.title, board.test.label
     return title if label.lower() in title.lower() else f"{title}: {label}"
+
+
+def set_title(board: Board) -> str:
+    """Short, for use among the sets of one property."""
+    last = board_title(board).replace(": ", ", ").partition(", ")[2] or board_title(board)
+    last = last.removesuffix(" set").removesuffix(" test")
+    return last[:1].upper() + last[1:]
 
 
 def noise_floor(task: TaskInfo) -> str | None:

@@ -7,7 +7,7 @@ from sklearn.pipeline import make_pipeline
 
 from bench import catalog, featurizing
 from bench.chem.identity import loose_keys
-from bench.runs.protocols import random_resamples
+from bench.data.folds import random_resamples
 from bench.runtime import workers
 from bench.scoring import score_values
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import LogFormatter
 from rdkit.Chem import Descriptors, rdMolDescriptors
 from scipy.stats import gaussian_kde
 
@@ -71,7 +72,10 @@ def add_distributions(report: Report, study: Study) -> None:
             caption += " An arrowhead is a bound, and points to the true value."
         data = molecules if column == "value" else "value"
         with report.figure(column, caption, data, height=1.0 + 0.55 * len(scales)) as axes:
-            axes.set_xscale("log" if column == "value" and scales[0].log else "linear")
+            if column == "value" and scales[0].log:
+                axes.set_xscale("log")
+                axes.xaxis.set_major_formatter("{x:g}")
+                axes.xaxis.set_minor_formatter(LogFormatter())
             # Whole numbers need a kernel of about half a step, or they show as ripples.
             width = 0.5 if column == "rotatable_bonds" else None
             for place, (label, rows) in enumerate(by_set):

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from ..site.build import DEFAULT_OUT, build_site
+from bench.api.site import build_site
+
 from . import add_results
 
 
@@ -12,11 +13,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out",
         type=Path,
-        default=DEFAULT_OUT,
+        default=Path("site"),
         metavar="DIR",
         help="where to build (default: ./site)",
     )
     parser.add_argument("--no-reference", action="store_true", help="your own records alone")
+    parser.add_argument(
+        "--publish",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME",
+        help="show the molecules, values and reports of these sets of yours (default: scores only)",
+    )
     parser.add_argument(
         "--scores-only",
         action="store_true",
@@ -25,8 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    front = build_site(
-        args.results, args.out, reference=not args.no_reference, scores_only=args.scores_only
+    site = build_site(
+        args.results,
+        args.out,
+        reference=not args.no_reference,
+        publish=args.publish,
+        scores_only=args.scores_only,
     )
-    print(f"The leaderboard is at {front.absolute()}")
+    print(f"The leaderboard is at {site.absolute() / 'index.html'}")
     return 0

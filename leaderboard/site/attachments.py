@@ -10,22 +10,13 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pydantic import ValidationError
 
-from bench import catalog
-from bench.errors import InputError
 from bench.reports.folder import MANIFEST, PAGE, Manifest
 
 log = logging.getLogger(__name__)
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
-def data_card(task: str) -> Markup | None:
-    """The task's `card.md`. A user's own task has none."""
-    try:
-        package = catalog.data_config(task)[0].get("card")
-    except InputError:
-        return None
-    if not package:
-        return None
+def data_card(package: str) -> Markup:
     return Markup(_MARKDOWN.render((files(package) / "card.md").read_text(encoding="utf-8")))
 
 
@@ -53,8 +44,9 @@ def reports_in(results: Path) -> list[Report]:
     reports = []
     for path in sorted(results.glob(f"reports/[!.]*/{MANIFEST}")):
         try:
-            if path.with_name(PAGE).exists():
-                reports.append(Report(Manifest.model_validate_json(path.read_bytes()), path.parent))
+            manifest = Manifest.model_validate_json(path.read_bytes())
+            if manifest.finished and path.with_name(PAGE).exists():
+                reports.append(Report(manifest, path.parent))
         except ValidationError:
             log.warning("Leaving out %s: this release cannot read its %s", path.parent, MANIFEST)
     return reports

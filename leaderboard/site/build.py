@@ -1,215 +1,201 @@
-"""Records to pages. Every address is relative, so the site works from a file and under any path."""
+"""Records to pages."""
 
-import json
 import logging
 import math
-import re
-from collections import Counter
-from importlib.metadata import version
+from base64 import b64encode
+from collections.abc import Iterable
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-import jinja2
-import numpy as np
-import pandas as pd
 from tqdm import tqdm
 
 from bench.data.writing import csv_text
-from bench.errors import BenchError
-from bench.records import read_predictions
-from bench.reports.drawing import Drawing
+from bench.errors import unknown_name
 from bench.runtime.cache import digest
 
-from .. import tables, wording
-from ..entries import (
-    DEFAULT_RESULTS,
-    REFERENCE,
-    Board,
-    Entry,
-    boards_of,
-    grouped,
-    load_entries,
-)
-from ..evidence import Evidence, NoEvidence, errors_of
+from .. import wording
+from ..entries import DEFAULT_RESULTS, REFERENCE, Entry, boards_of, grouped, load_entries
 from ..papers import published
+from ..ranking import methods
 from ..ranking.stored import Stored
-from . import axes, breakdown, charts
-from .attachments import data_card, reports_in
-from .folder import refuse_foreign, write_site
-from .standings import Standings, is_clean
+from ..rescoring import with_new_subsets
+from . import downloads
+from .attachments import Report, data_card, reports_in
+from .entry_pages import EntryPages
+from .folder import FRONT, SiteFolder
+from .molecules import Molecules
+from .overview import Overview
+from .pages import Pages, script, slug
+from .pairs import add_pairs
+from .privacy import Privacy, sets_of
+from .remembered import RememberedEvidence, code_stamp
+from .standings import Standings, standings_of
+from .studies import Studies
 
 log = logging.getLogger(__name__)
 DEFAULT_OUT = Path("site")
-_FRONT = "index.html"
+SHIPPED = {"solubility": "shipped_solubility", "melting_point": "shipped_melting_point"}
 
 
-def slug(text: str) -> str:
-    """A file name. Text that is not one already gets a hash, so that two names stay two."""
-    plain = re.sub(r"[^a-z0-9_.-]+", "-", text.lower())[:80].strip("-.")
-    return plain if plain == text else f"{plain or 'x'}-{digest(text)[:6]}"
+def _static_files() -> dict[str, str | bytes]:
+    from bench.reports.drawing import ELEMENT_COLOURS
 
-
-def _templates() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        auto_reload=False,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {
-        "say": wording,
-        "tables": tables,
-        "is_clean": is_clean,
-        "slug": slug,
-        "citations": published.CITATIONS,
-        "chart_width": axes.WIDTH,
-        "version": version("qspr-bench"),
+    # Downloaded PDFs embed the font of the figures that Python draws.
+    matplotlib = find_spec("matplotlib")
+    assert matplotlib and matplotlib.origin
+    fonts = Path(matplotlib.origin).with_name("mpl-data") / "fonts" / "ttf"
+    return {
+        **{
+            f"static/{f.name}": f.read_bytes() for f in Path(__file__).with_name("static").iterdir()
+        },
+        "static/elements.js": script(ELEMENT_COLOURS),
+        "static/font.js": script(b64encode((fonts / "DejaVuSans.ttf").read_bytes()).decode()),
+        "static/font.LICENSE.txt": (fonts / "LICENSE_DEJAVU").read_bytes(),
     }
-    return environment
+
+
+def _open_reports(results: Path, entries: list[Entry], privacy: Privacy) -> list[Report]:
+    records, reports = {entry.id: entry.record for entry in entries}, []
+    for report in reports_in(results):
+        if privacy.opens_report(report.folder.name, report.manifest, records):
+            reports.append(report)
+        else:
+            log.info("Leaving out the report %s, which shows your own data.", report.folder.name)
+    return reports
+
+
+def _check_names(privacy: Privacy, entries: list[Entry], results: Path) -> None:
+    sets = {pair for entry in entries for pair in sets_of(entry.record)}
+    if private := sorted({name for group, name in sets if not privacy.opens(name, group)}):
+        log.info("Scores only for %s. --publish NAME shows a set's molecules.", ", ".join(private))
+    known = {name for _, name in sets}
+    for report in reports_in(results):
+        known |= {report.folder.name, report.manifest.task, *report.manifest.trains}
+    for name in sorted(privacy.published - known):
+        raise unknown_name("set or report", name, known)
 
 
 class _Site:
-    def __init__(self, results: Path, evidence: Evidence) -> None:
-        self.evidence, self.stored = evidence, Stored.read(REFERENCE)
-        self.reports = [] if evidence.scores_only else reports_in(results)
-        self.files: dict[str, str | bytes] = {}
-        self._templates = _templates()
-
-    def _page(self, name: str, template: str, **values: Any) -> None:
-        root = "../" * name.count("/")
-        self.files[name] = self._templates.get_template(template).render(root=root, **values)
-
-    def _standings(self, boards: list[Board]) -> list[Standings]:
-        def name(board: Board) -> str:
-            return slug(f"{board.task.name}-{board.test.name}")
-
-        versions, found = Counter(map(name, boards)), []
-        for board in boards:
-            try:
-                self.evidence.test(board.latest)
-                no_data = None
-            except NoEvidence as reason:
-                no_data = str(reason)
-                log.info("%s: stored scores only, as %s", wording.board_title(board), reason)
-            address, title = name(board), wording.board_title(board)
-            if versions[address] > 1:  # the data changed between two runs
-                address, title = f"{address}-{board.key}", f"{title} (data {board.test.hash[:8]})"
-            ties = self.stored.ties_of(board, self.evidence)
-            found.append(Standings(board, address, title, ties, no_data))
-        return sorted(found, key=_prominence)
-
-    def add(self, entries: list[Entry]) -> None:
-        everything = self._standings(boards_of(entries))
-        listed = [entry for standings in everything for entry in standings.board.listed]
-        papers = any(standings.published for standings in everything)
-        self._templates.globals |= {"has_papers": papers}
-        self._page(_FRONT, "front.html", boards=everything, reports=self.reports)
-        self._page("method.html", "method.html")
-        if papers:
-            self._page("papers.html", "papers.html", figures=published.figures(), entries=listed)
-        for task, boards in grouped(everything, lambda s: s.board.task.name).items():
-            reports = [report for report in self.reports if report.manifest.task == task]
-            card = data_card(task)
-            self._page(
-                f"data/{slug(task)}.html", "data.html", boards=boards, card=card, reports=reports
-            )
-        with tqdm(desc="pages", total=len(entries), leave=False, disable=None) as progress:
-            for standings in everything:
-                self._add_board(standings)
-                molecules = self._add_molecules(standings)
-                for entry in standings.board.entries:
-                    self._add_entry(entry, standings, molecules)
-                    progress.update()
-        for report in self.reports:
-            self.files |= report.files()
-        for path in Path(__file__).with_name("static").iterdir():
-            self.files[f"static/{path.name}"] = path.read_bytes()
-
-    def _add_board(self, standings: Standings) -> None:
-        stem = f"boards/{standings.slug}"
-        self._page(f"{stem}.html", "board.html", standings=standings)
-        rows = [
-            {"rank": place.rank}
-            | tables.record_row(place.entry.record)
-            | {"tied_with_best": place.tied, "p_value": place.gap and place.gap.p_value}
-            for place in standings.places
-        ]
-        for table_format in ("csv", "json"):
-            self.files[f"{stem}.{table_format}"] = tables.rows_text(rows, table_format)
-        for table_format, suffix in (("github", "md"), ("latex", "tex")):
-            self.files[f"{stem}.{suffix}"] = tables.board_text(standings.board, table_format)
-
-    def _add_molecules(self, standings: Standings) -> breakdown.Molecules | None:
-        if standings.no_data:
-            return None
-        molecules = breakdown.Molecules(self.evidence.test(standings.board.latest))
-        # A script, since a page that is opened from a file may not fetch anything.
-        script = f"window.MOLECULES = {json.dumps(vars(molecules), separators=(',', ':'))};\n"
-        self.files[f"molecules/{standings.slug}.js"] = script
-        return molecules
-
-    def _drawing(self, smiles: str) -> str:
-        name = f"molecules/{digest(smiles)[:16]}.svg"
-        if name not in self.files:
-            self.files[name] = Drawing(smiles, "").svg()
-        return name
-
-    def _add_entry(
-        self, entry: Entry, standings: Standings, molecules: breakdown.Molecules | None
+    def __init__(
+        self,
+        folder: SiteFolder,
+        entries: list[Entry],
+        evidence: RememberedEvidence,
+        privacy: Privacy,
+        reports: list[Report],
     ) -> None:
-        task, plots, paired = entry.record.task, None, None
-        try:
-            if molecules:
-                paired = self.evidence.paired(entry)
-                _require_stored_score(entry, paired)
-                similarity = self.stored.similarity_of(entry, self.evidence)
-                plots = {
-                    "parity": charts.parity(paired, task),
-                    "predicted": paired["prediction"].round(wording.decimals(task)).tolist(),
-                    "by_value": breakdown.by_value(paired, task),
-                    "by_similarity": similarity is not None
-                    and breakdown.by_similarity(paired, similarity, task),
-                    "worst": [
-                        (miss, self._drawing(miss.smiles)) for miss in molecules.worst(paired)
-                    ],
+        self.folder, self.evidence, self.privacy, self.reports = folder, evidence, privacy, reports
+        stored = Stored.read(REFERENCE)
+        self.boards = standings_of(boards_of(entries), evidence, stored)
+        properties = dict.fromkeys(
+            methods.property_of(s.board.latest, evidence) for s in self.boards
+        )
+        known = methods.properties(entries, evidence)
+        rankings = (methods.rank(entries, p, evidence, stored) for p in properties if p in known)
+        self.overviews = [Overview(r) for r in rankings if r.ranked and len(r.sets) > 1]
+        self.molecules = {standings: self._molecules(standings) for standings in self.boards}
+        self.pages = Pages(
+            has_papers=any(standings.published for standings in self.boards),
+            has_docs=(folder.path / "docs" / FRONT).exists(),
+        )
+        self.entry_pages = EntryPages(folder, self.pages, evidence, stored, privacy, reports)
+
+    def _molecules(self, standings: Standings) -> Molecules | None:
+        board = standings.board
+        if standings.no_data or not any(self.privacy.opens_record(e.record) for e in board.entries):
+            return None
+        return Molecules(self.evidence.test(board.latest), board.task)
+
+    def _page(self, name: str, template: str, /, **values: Any) -> None:
+        self.folder.add(self.pages.render(name, template, **values))
+
+    def add(self) -> None:
+        self._add_overview()
+        self._add_methods()
+        total = sum(len(standings.board.entries) for standings in self.boards)
+        with tqdm(desc="pages", total=total, leave=False, disable=None) as progress:
+            for standings, molecules in self.molecules.items():
+                self._add_board(standings, molecules)
+                for entry in standings.board.entries:
+                    self.entry_pages.add(entry, standings, molecules)
+                    progress.update()
+        for task, boards in grouped(self.boards, lambda s: s.board.task.name).items():
+            card = boards[0].config[0].get("card")
+            self._page(
+                f"data/{slug(task)}.html",
+                "data.html",
+                boards=boards,
+                card=card and data_card(card),
+                shown=any(self.molecules[standings] for standings in boards),
+                predicted=self.privacy.opens(task) and not self.evidence.scores_only,
+                reports=[report for report in self.reports if report.manifest.task == task],
+            )
+        for report in self.reports:
+            self.folder.add(report.files())
+        self.folder.add_part(code_stamp()[:24], _static_files)
+
+    def _add_overview(self) -> None:
+        slugs = {standings.board.key: standings.slug for standings in self.boards}
+        shared = {"boards": self.boards, "overviews": self.overviews, "slugs": slugs}
+        self._page(FRONT, "front.html", reports=self.reports, shipped=SHIPPED, **shared)
+        self._page("method.html", "guide.html")
+        self._page("submit.html", "submit.html", boards=self.boards, molecules=self.molecules)
+        if self.pages.shared["has_papers"]:
+            current = [entry for standings in self.boards for entry in standings.board.current]
+            self._page("papers.html", "papers.html", figures=published.figures(), entries=current)
+        for overview in self.overviews:
+            stem = f"rankings/{slug(overview.ranking.property)}"
+            self.folder.add(downloads.of_overview(stem, overview))
+        ranks = {
+            place.entry.id: [place.rank or wording.ABSENT, len(standings.ranked), place.verdict]
+            for standings in self.boards
+            for place in standings.places
+        }
+        self.folder.add({"ranks.js": script(ranks)})
+
+    def _add_methods(self) -> None:
+        listed = [(s, entry) for s in self.boards for entry in s.board.listed]
+        by_method = grouped(listed, lambda pair: pair[1].method)
+        overall = grouped(
+            ((o, method) for o in self.overviews for method in (*o.ranked, *o.unranked)),
+            lambda pair: pair[1].standing.name,
+        )
+
+        def prominence(name: str) -> tuple[float, int]:
+            ranks = [method.rank for _, method in overall.get(name, []) if method.rank]
+            return min(ranks, default=math.inf), -len(by_method[name])
+
+        in_order = [(name, by_method[name]) for name in sorted(by_method, key=prominence)]
+        self._page("methods.html", "methods.html", methods=in_order, overall=overall)
+        for name, rows in by_method.items():
+            standing = [
+                (o.title, m.rank, len(o.ranked), m.verdict, m.standing.score, m.standing.notes)
+                for o, m in overall.get(name, [])
+            ]
+            inputs = [(s.slug, s.title, self.evidence.stamp(entry)) for s, entry in rows]
+            stamp = digest(name, standing, inputs, self.pages.shared)[:24]
+            page = f"methods/{slug(name)}.html"
+            values = {"name": name, "rows": rows, "overall": standing}
+            self.folder.add_part(stamp, partial(self.pages.render, page, "method.html", **values))
+
+    def _add_board(self, standings: Standings, molecules: Molecules | None) -> None:
+        name, board = standings.slug, standings.board
+        order = add_pairs(self.folder, board, self.evidence)
+        shown = {e.id for e in board.listed if molecules and self.privacy.opens_record(e.record)}
+        values = {"standings": standings, "molecules": molecules, "order": order}
+        self._page(f"boards/{name}.html", "board.html", studies=Studies(standings), **values)
+        self._page(f"compare/{name}.html", "compare.html", shown=shown, **values)
+        self.folder.add(downloads.of_board(standings))
+        if molecules:
+            self.folder.add(
+                {
+                    f"molecules/{name}.js": script(molecules.described),
+                    f"molecules/{name}.csv": csv_text(molecules.structures),
+                    f"molecules/{name}.csv.js": script(molecules.csv_lines),
                 }
-        except NoEvidence as reason:  # the challenge's workbook, which is a file of its own
-            log.debug("%s: %s", entry.id, reason)
-        predictions = (
-            read_predictions(entry.folder) if paired is None else paired.drop(columns="value")
-        )
-        if self.evidence.scores_only:
-            predictions = None
-        if predictions is not None:
-            self.files[f"entries/{entry.id}.csv"] = csv_text(predictions.reset_index(names="id"))
-        self._page(
-            f"entries/{entry.id}.html",
-            "entry.html",
-            entry=entry,
-            standings=standings,
-            plots=plots,
-            has_predictions=predictions is not None,
-            search=entry.record.run and charts.search_history(entry),
-            reports=[report for report in self.reports if report.manifest.run_id == entry.id],
-        )
-
-
-def _prominence(standings: Standings) -> tuple[Any, ...]:
-    """The user's own tasks first, then the sets with a published figure to beat."""
-    board = standings.board
-    return board.has_reference, not standings.best_published, not board.task.post_hoc, -board.test.n
-
-
-def _require_stored_score(entry: Entry, paired: pd.DataFrame) -> None:
-    errors = abs(errors_of(paired))
-    found = errors.mean() if entry.record.task.metric == "mae" else np.sqrt((errors**2).mean())
-    if not math.isclose(found, entry.error, rel_tol=1e-6, abs_tol=1e-9):
-        raise BenchError(
-            f"{entry.folder} stores a score of {entry.error:.6g}, and its predictions give "
-            f"{found:.6g}. Nothing was built. `bench verify` lists all such records."
-        )
+            )
 
 
 def build_site(
@@ -218,11 +204,14 @@ def build_site(
     *,
     reference: bool = True,
     scores_only: bool = False,
+    publish: Iterable[str] = (),
 ) -> Path:
     """Build the site from the user's records and the reference ones. Returns its front page."""
-    refuse_foreign(out, {_FRONT})  # now, not after the work
-    entries = load_entries(results, reference=reference)
-    site = _Site(results or DEFAULT_RESULTS, Evidence(scores_only=scores_only))
-    site.add(entries)
-    write_site(out, site.files)
-    return out / _FRONT
+    folder, privacy = SiteFolder(out), Privacy(publish)
+    evidence = RememberedEvidence(scores_only=scores_only)
+    entries = with_new_subsets(load_entries(results, reference=reference), evidence)
+    _check_names(privacy, entries, results or DEFAULT_RESULTS)
+    reports = [] if scores_only else _open_reports(results or DEFAULT_RESULTS, entries, privacy)
+    _Site(folder, entries, evidence, privacy, reports).add()
+    evidence.save()
+    return folder.write()

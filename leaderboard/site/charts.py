@@ -1,29 +1,32 @@
-"""The scatter plots of a board and of an entry, as a frame and the marks to put on it."""
+"""The scatter plots on the pages, as axes and marks that a template draws in the page's colours."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from statistics import fmean, stdev
+from statistics import fmean
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from bench.dataset import TaskInfo
 from bench.features import Array
 
 from .. import wording
 from ..entries import Entry
-from .axes import WIDTH, Axis, Frame, frame
+from .axes import Axis
 
-_SQUARE = 404  # the height at which the plotting area is as high as it is wide
+WIDTH, HEIGHT, LEFT, TOP, SIDE = 420, 404, 58, 12, 346  # the plotting area is a square
 _SERIES = 6  # colours in the style sheet
 _LAYERS = 40  # overlaps within one path do not darken, so a cloud is drawn as several
 _LETTER, _LINE = 5, 11  # the room that a label takes
+_MOST_LABELS = 30
 _QUICKEST = 0.01  # seconds; a logarithmic axis has no zero
+_BOUND_MARKS = {"<": "m3 -3.5l-6 3.5l6 3.5", ">": "m-3 -3.5l6 3.5l-6 3.5"}
+Point = list[float]
 
 
 @dataclass(frozen=True)
 class Mark:
-    at: Array  # x and y
+    at: Point
     title: str
     entry: Entry | None = None
     series: int = 0
@@ -34,11 +37,29 @@ class Mark:
 
 @dataclass(frozen=True)
 class Chart:
-    frame: Frame
+    x: Axis
+    y: Axis
+    diagonal: bool = False
     marks: Sequence[Mark] = ()
-    steps: str = ""  # an SVG path
+    steps: str = ""  # an SVG path, as are the next two
+    cloud: Sequence[str] = ()
+    bounds: str = ""
     legend: dict[str, int] = field(default_factory=dict)
-    cloud: Sequence[str] = ()  # SVG paths, whose points together are in the order of the ids
+
+    @property
+    def x_ticks(self) -> list[tuple[float, str]]:
+        at = (LEFT + SIDE * self.x.share(self.x.ticks)).round(1).tolist()
+        return list(zip(at, self.x.labels, strict=True))
+
+    @property
+    def y_ticks(self) -> list[tuple[float, str]]:
+        at = (TOP + SIDE * (1 - self.y.share(self.y.ticks))).round(1).tolist()
+        return list(zip(at, self.y.labels, strict=True))
+
+
+def _place(x: Axis, y: Axis, across: Any, up: Any) -> list[Point]:
+    points = np.column_stack([LEFT + SIDE * x.share(across), TOP + SIDE * (1 - y.share(up))])
+    return list(points.round(1).tolist())
 
 
 def _error_label(task: TaskInfo, which: str) -> str:
@@ -51,74 +72,75 @@ def _legend(runs: Sequence[Entry], labels: Sequence[str]) -> dict[str, int]:
     return {label: at % _SERIES for at, label in enumerate(labels) if label in shown}
 
 
-def _steps_down(points: Array) -> str:
+def _steps_down(points: Sequence[Point]) -> str:
     """A staircase through the lowest value so far, from left to right."""
-    ordered = points[np.argsort(points[:, 0], kind="stable")]
-    lowest = np.maximum.accumulate(ordered[:, 1])  # SVG's y runs downwards
-    corners = "".join(f"H{x}V{y}" for x, y in zip(ordered[1:, 0], lowest[1:], strict=True))
-    return f"M{ordered[0, 0]} {lowest[0]}{corners}"
+    (left, lowest), *others = sorted(points)
+    path = f"M{left} {lowest}"
+    for x, y in others:
+        if y > lowest:  # SVG's y runs downwards
+            path, lowest = f"{path}H{x}V{y}", y
+    return f"{path}H{max(points)[0]}"
 
 
 def _labelled(marks: Sequence[Mark]) -> list[Mark]:
-    """Each mark gets its model's name above it, the best first, where there is room."""
-    boxes = [(*mark.at, _LETTER) for mark in marks]  # centre, and half the width
-    labelled = []
-    for mark in marks:
+    """The best marks get their model's name above them, where there is room."""
+    boxes: list[tuple[float, ...]] = [(*mark.at, _LETTER) for mark in marks]  # centre, half width
+    labelled = list(marks)
+    for at, mark in enumerate(marks[:_MOST_LABELS]):
         name = (mark.entry and mark.entry.record.model) or ""
         x, y, reach = mark.at[0], mark.at[1] - _LINE, len(name) * _LETTER / 2
         covers = any(abs(x - u) < reach + r and abs(y - v) < _LINE - 1 for u, v, r in boxes)
-        if covers or x + reach > WIDTH:
-            name = ""
-        else:
+        if not covers and x + reach <= WIDTH:
             boxes.append((x, y, reach))
-        labelled.append(replace(mark, label=name))
+            labelled[at] = replace(mark, label=name)
     return labelled
 
 
 def validation_against_test(runs: Sequence[Entry], labels: Sequence[str]) -> Chart | None:
-    runs = [entry for entry in runs if entry.validation_errors]
-    if not runs:
+    errors = {entry: own for entry in runs if (own := entry.validation_errors)}
+    if not errors:
         return None
-    task, legend = runs[0].record.task, _legend(runs, labels)
-    means = np.array([fmean(entry.validation_errors) for entry in runs])
-    spreads = np.array([stdev(v) if len(v := e.validation_errors) > 1 else 0 for e in runs])
-    tests = np.array([entry.error for entry in runs])
+    task, legend = runs[0].record.task, _legend(list(errors), labels)
+    means = np.array([fmean(own) for own in errors.values()])
+    spreads = np.array([np.std(own, ddof=1) if own[1:] else 0 for own in errors.values()])
+    tests = np.array([entry.error for entry in errors])
     x = Axis.around(_error_label(task, "Validation"), [means - spreads, means + spreads, tests])
-    drawn = frame(x, Axis(_error_label(task, "Test"), x.ticks), _SQUARE, diagonal=True)
+    y = replace(x, label=_error_label(task, "Test"))
+    placed = (_place(x, y, across, tests) for across in (means, means - spreads, means + spreads))
     marks = []
-    for entry, mean, spread in zip(runs, means, spreads, strict=True):
-        centre, left, right = drawn.place([mean, mean - spread, mean + spread], [entry.error] * 3)
+    for entry, mean, centre, left, right in zip(errors, means, *placed, strict=True):
         title = (
             f"{entry.record.name}: validation {wording.number(mean, task)}, "
             f"test {wording.number(entry.error, task)}"
         )
         marks.append(Mark(centre, title, entry, legend[entry.train_label], (left[0], right[0])))
-    return Chart(drawn, _labelled(marks), legend=legend)
+    return Chart(x, y, True, _labelled(marks), legend=legend)
 
 
 def accuracy_against_cost(runs: Sequence[Entry], labels: Sequence[str]) -> Chart | None:
     if not runs:
         return None
     task, legend = runs[0].record.task, _legend(runs, labels)
-    costs = [max(entry.run.cpu_seconds, _QUICKEST) for entry in runs]
+    costs = np.log10([max(entry.run.cpu_seconds, _QUICKEST) for entry in runs])
     errors = [entry.error for entry in runs]
-    x = Axis.decades("CPU seconds to validate, search and fit", costs)
-    drawn = frame(x, Axis.around(_error_label(task, "Test"), errors), _SQUARE)
-    points, marks = drawn.place(costs, errors), []
+    x = Axis.around("CPU seconds to validate, search and fit", costs, log=True)
+    y = Axis.around(_error_label(task, "Test"), errors)
+    points, marks = _place(x, y, costs, errors), []
     for entry, point in zip(runs, points, strict=True):
         cost = wording.duration(entry.run.cpu_seconds)
         title = f"{entry.record.name}: {wording.number(entry.error, task)} in {cost}"
         marks.append(Mark(point, title, entry, legend[entry.train_label]))
-    return Chart(drawn, _labelled(marks), _steps_down(points), legend)
+    return Chart(x, y, marks=_labelled(marks), steps=_steps_down(points), legend=legend)
 
 
-def parity(paired: pd.DataFrame, task: TaskInfo) -> Chart:
-    measured, predicted = paired["value"].to_numpy(), paired["prediction"].to_numpy()
-    x = Axis.around(f"Measured ({task.unit})", [measured, predicted])
-    drawn = frame(x, Axis(f"Predicted ({task.unit})", x.ticks), _SQUARE, diagonal=True)
-    dots = [f"M{left} {top}h0" for left, top in drawn.place(measured, predicted).tolist()]
-    size = -(-len(dots) // _LAYERS)
-    return Chart(drawn, cloud=["".join(dots[at : at + size]) for at in range(0, len(dots), size)])
+def parity(x: Axis, y: Axis, measured: Array, predicted: Array, relations: str) -> Chart:
+    """A bound is an arrowhead that points to where the true value lies."""
+    points = list(zip(_place(x, y, measured, predicted), relations, strict=True))
+    dots = [f"M{left} {top}h0" for (left, top), relation in points if relation == "="]
+    bounds = (f"M{left} {top}{_BOUND_MARKS[to]}" for (left, top), to in points if to != "=")
+    size = len(dots) // _LAYERS + 1
+    cloud = ["".join(dots[at : at + size]) for at in range(0, len(dots), size)]
+    return Chart(x, y, True, cloud=cloud, bounds="".join(bounds))
 
 
 def search_history(entry: Entry) -> Chart | None:
@@ -129,10 +151,10 @@ def search_history(entry: Entry) -> Chart | None:
     task = entry.record.task
     numbers, errors = [t.number + 1 for t in trials], [t.rmse for t in trials]
     x = Axis.around("Trial", [0, max(numbers)], whole=True)
-    drawn = frame(x, Axis.around(f"Cross-validated RMSE ({task.unit})", errors))
-    points, marks = drawn.place(numbers, errors), []
-    for trial, point in zip(trials, points, strict=True):
+    y = Axis.around(f"Cross-validated RMSE ({task.unit})", errors)
+    marks = []
+    for trial, point in zip(trials, _place(x, y, numbers, errors), strict=True):
         title = f"{wording.number(trial.rmse, task)}: {wording.settings(trial.params)}"
         marks.append(Mark(point, title, hollow=trial.state != "complete"))
-    complete = points[[not mark.hollow for mark in marks]]
-    return Chart(drawn, marks, _steps_down(complete) if len(complete) else "")
+    complete = [mark.at for mark in marks if not mark.hollow]
+    return Chart(x, y, marks=marks, steps=_steps_down(complete) if complete else "")

@@ -1,59 +1,50 @@
-"""The site's folder. A list of our files lets a rebuild leave every other file alone."""
+"""The site's folder. A part whose inputs have not changed since the last build is left in place."""
 
-import os
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
-from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import Field, ValidationError
 
 from bench.errors import InputError
-from bench.runtime.storage import whole_file
+from bench.runtime.folders import Listing, refuse_foreign, replace_files
 
 LISTING = ".qspr-bench-site.json"
+FRONT = "index.html"
+Files = Mapping[str, str | bytes]
 
 
-class _Listing(BaseModel):
-    schema_version: Literal[1] = 1
-    files: list[str]
+class _Listing(Listing):
+    parts: dict[str, list[str]] = Field(default_factory=dict)  # files, by a digest of inputs
 
 
-def _our_files(out: Path) -> set[str]:
-    try:
-        return set(_Listing.model_validate_json((out / LISTING).read_bytes()).files)
-    except FileNotFoundError:
-        return set()
-    except ValidationError:
-        raise InputError(f"{out / LISTING} is damaged. Choose a new folder.") from None
+class SiteFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self._earlier = _Listing.model_validate_json((path / LISTING).read_bytes())
+        except FileNotFoundError:
+            self._earlier = _Listing()
+        except ValidationError:
+            raise InputError(f"{path / LISTING} is damaged. Choose a new folder.") from None
+        refuse_foreign(path, [FRONT], self._earlier.files)  # now, not after the work
+        self._files: dict[str, str | bytes] = {}
+        self._parts: dict[str, list[str]] = {}
+        self._holds = cache(lambda name: (path / name).is_file())  # parts share drawings
 
+    def add(self, files: Files) -> None:
+        self._files.update(files)
 
-def _list(out: Path, names: set[str]) -> None:
-    with whole_file(out / LISTING) as draft:
-        draft.write_text(_Listing(files=sorted(names)).model_dump_json(indent=1), encoding="utf-8")
+    def add_part(self, stamp: str, make: Callable[[], Files]) -> None:
+        """`stamp` is a digest of everything that the files depend on."""
+        names = self._earlier.parts.get(stamp) if self._earlier.finished else None
+        if names is None or not all(map(self._holds, names)):
+            self.add(files := make())
+            names = list(files)
+        self._parts[stamp] = names
 
-
-def refuse_foreign(out: Path, names: set[str]) -> None:
-    for name in sorted(names - _our_files(out)):
-        if os.path.lexists(out / name):
-            raise InputError(
-                f"{out / name} is not from `bench board`, and would be overwritten. "
-                "Choose another folder with --out."
-            )
-
-
-def write_site(out: Path, files: Mapping[str, str | bytes]) -> None:
-    refuse_foreign(out, set(files))
-    earlier, root = _our_files(out), out.resolve()
-    _list(out, earlier | set(files))  # first, so that an interrupted build can be repeated
-    for name, content in files.items():
-        path = out / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.unlink(missing_ok=True)  # a link put in its place must not be written through
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-    for stale in (out / name for name in earlier - set(files)):
-        if stale.parent.resolve().is_relative_to(root):
-            stale.unlink(missing_ok=True)
-            with suppress(OSError):  # it holds something else
-                stale.parent.rmdir()
-    _list(out, set(files))
+    def write(self) -> Path:
+        names = sorted(set(self._files).union(*self._parts.values()))
+        listing = _Listing(files=names, parts=self._parts)
+        replace_files(self.path / LISTING, self._earlier.files, listing, self._files)
+        return self.path / FRONT

@@ -1,25 +1,31 @@
-"""What a board's page and its card on the front page show."""
+"""What a board's page shows."""
 
+import logging
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from bench.features import Array
+from bench.catalog import Config
 from bench.scoring import Scores
-from bench.scoring.statistics import Difference, Tukey, repeated_measures
+from bench.scoring.statistics import Difference
 
 from .. import wording
-from ..entries import Board, Entry, grouped
-from ..papers.published import Figure, closest_to_paper, figures
-from ..ranking.stored import Ties
-from ..tables import overlap_count
-from . import charts
+from ..entries import Board, Entry
+from ..evidence import Evidence, NoEvidence
+from ..papers.published import Figure, figures
+from ..ranking.methods import property_of
+from ..ranking.stored import Stored, Ties
+from ..tables import overlap_count, parts_of
 from .axes import Axis
+from .pages import slug
 
-_LEADERS = 4  # on the front page
-_SHADES = 6  # of the heat map, in the style sheet
+log = logging.getLogger(__name__)
+_MORE = ("r2", "within", "coverage")
 
 
 @dataclass(frozen=True)
@@ -34,24 +40,32 @@ class Place:
     def tied(self) -> bool | None:
         return self.gap.tied if self.gap else None
 
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return self.entry.record.scores.intervals.get(self.entry.record.task.metric)
+
+    @property
+    def details(self) -> list[str | None]:
+        entry = self.entry
+        own = [entry.id if self.shares_name else None, "local" if self.is_newcomer else None]
+        return [*wording.details(entry), *own, entry.why_unranked]
+
+    @cached_property
+    def parts(self) -> dict[str, Scores]:
+        return parts_of(self.entry.record)
+
+    @property
+    def verdict(self) -> str:
+        return wording.verdict(self.rank, self.tied)
+
 
 @dataclass(frozen=True)
-class HeatMap:
-    """One training set's runs."""
+class Line:
+    """A figure to hold the entries against."""
 
-    train: str
-    featurizers: list[str]
-    models: list[str]
-    cells: dict[tuple[str, str], tuple[Entry, int]]  # a run and its shade, 0 for the lowest errors
-
-
-@dataclass(frozen=True)
-class Resampled:
-    """Runs that held out the same training rows, by their mean validation error."""
-
-    runs: list[Entry]
-    errors: Array
-    test: Tukey | None  # None for a run that has no partner
+    label: str
+    value: float
+    published: bool = False
 
 
 def is_clean(entry: Entry) -> bool:
@@ -67,21 +81,22 @@ class Standings:
     title: str
     ties: Ties | None
     no_data: str | None  # why the measurements are not at hand
+    config: tuple[Config, Config]  # of the task and its default training set, if installed
 
     @cached_property
     def places(self) -> list[Place]:
-        names = Counter(entry.record.name for entry in self.board.listed)
-        errors = [entry.error for entry in self.board.ranked]
+        labels = {entry: wording.label(entry) for entry in self.board.listed}
+        counts, ranks = Counter(labels.values()), wording.ranks(self.board)
         has_reference = self.board.has_reference
         return [
             Place(
                 entry,
-                None if entry.unranked else 1 + int(np.searchsorted(errors, entry.error)),
+                ranks.get(entry.id),
                 (self.ties or {}).get(entry.id),
-                names[entry.record.name] > 1,
+                counts[label] > 1,
                 has_reference and not entry.is_reference,
             )
-            for entry in self.board.listed
+            for entry, label in labels.items()
         ]
 
     @cached_property
@@ -102,15 +117,6 @@ class Standings:
         blind = (place for place in self.ranked if place.entry.record.kind == "challenge")
         return next((place for place in blind if is_clean(place.entry)), None)
 
-    @property
-    def best_run(self) -> Place | None:
-        return next((place for place in self.ranked if place.entry.record.run), None)
-
-    @property
-    def leaders(self) -> list[Place]:
-        notable = [*self.ranked[:_LEADERS], self.best_clean_blind, self.best_run]
-        return [place for place in self.ranked if any(place is other for other in notable)]
-
     @cached_property
     def baselines(self) -> dict[str, Scores]:
         """Predicting the mean of each training set, the best first."""
@@ -128,22 +134,52 @@ class Standings:
         return min((getattr(scores, metric) for scores in self.baselines.values()), default=None)
 
     @cached_property
-    def axis(self) -> Axis:
-        """From zero to the training mean. One wild entry must not squeeze the others."""
-        errors = [entry.error for entry in self.board.listed]
-        top = max(self.baseline or max(errors), 1.1 * float(np.median(errors)))
-        return Axis.around("", [0, top], steps=6)
+    def published(self) -> list[Figure]:
+        """The papers' figures for this set. A challenge's test set is the same for all of them."""
+        task, sets = self.board.task, {e.split.name for e in self.board.entries if e.split}
+        return [f for f in figures() if f.task == task.name and (task.post_hoc or f.train in sets)]
 
     @cached_property
-    def metrics(self) -> list[str]:
-        """The table's further columns. An entry's own page has them all."""
-        listed, first = self.board.listed, self.board.task.metric
-        return [
-            metric
-            for metric in wording.METRICS
-            if metric not in (first, "sdep", "spearman")
-            and any(getattr(entry.record.scores, metric) is not None for entry in listed)
+    def lines(self) -> list[Line]:
+        """From left to right."""
+        task = self.board.task
+        lines = [
+            Line(f"{found['method']} {found['score']:g} ({found['source']})", found["score"], True)
+            for found in self.config[0].get("published_scores", [])
         ]
+        comparable = [f for f in self.published if f.part == "test" and f.same_test]
+        if best := min(comparable, key=lambda figure: figure.error, default=None):
+            lines.append(Line(f"{best.paper}'s best, {best.error:.2f}", best.error, True))
+        if task.noise_floor:
+            lines.append(Line(f"noise floor {wording.noise_floor(task)}", task.noise_floor[1]))
+        if self.baseline is not None:
+            lines.append(
+                Line(f"training mean {wording.number(self.baseline, task)}", self.baseline)
+            )
+        return sorted(lines, key=lambda line: line.value)
+
+    @cached_property
+    def axis(self) -> Axis:
+        """Up to the training mean. One wild entry must not squeeze the others."""
+        task, listed = self.board.task, self.board.listed
+        errors = [entry.error for entry in listed]
+        lows = [
+            entry.record.scores.intervals.get(task.metric, (entry.error,))[0] for entry in listed
+        ]
+        top = max(self.baseline or max(errors), 1.1 * float(np.median(errors)))
+        label = f"{wording.metric_name(task.metric, task)} ({task.unit})"
+        return Axis.around(label, [min(lows), top, *(line.value for line in self.lines)], steps=6)
+
+    @cached_property
+    def more_metrics(self) -> list[str]:
+        """The columns that are shown on request. An entry's own page has every metric."""
+        scores = [entry.record.scores for entry in self.board.listed]
+        return [m for m in _MORE if any(getattr(each, m) is not None for each in scores)]
+
+    @cached_property
+    def parts(self) -> list[str]:
+        """The labels of the parts of the test set on which some entry has a score."""
+        return list({label: None for place in self.places for label in list(place.parts)[1:]})
 
     @cached_property
     def runs(self) -> list[Entry]:
@@ -155,64 +191,56 @@ class Standings:
         return list(dict.fromkeys(label for _, label in sorted(sets)))
 
     @cached_property
-    def _learners(self) -> list[Entry]:
-        """The runs that beat their training mean. The others would only stretch a scale."""
-        metric = self.board.task.metric
-        return [
-            entry
-            for entry in self.runs
-            if not (mean := entry.record.mean_baseline)
-            or entry.error < 0.99 * getattr(mean, metric)
-        ]
+    def default_train(self) -> str | None:
+        """The task's own training set, or the one that brings this test set."""
+        task, train = self.config
+        if task.get("test"):
+            return str(train["name"])
+        splits = Counter(entry.split.name for entry in self.board.listed if entry.split)
+        return max(splits, key=splits.__getitem__, default=None)
 
-    @property
-    def validation_chart(self) -> charts.Chart | None:
-        return charts.validation_against_test(self._learners, self.training_sets)
+    def further(self, place: Place) -> Iterator[tuple[str, str, float | str, str]]:
+        """The class, label, value and text of each cell after the verdict."""
+        task, record = self.board.task, place.entry.record
 
-    @property
-    def cost_chart(self) -> charts.Chart | None:
-        return charts.accuracy_against_cost(self._learners, self.training_sets)
+        def cell(kind: str, label: str, scores: Scores | None, metric: str) -> Any:
+            value = scores and getattr(scores, metric)
+            return kind, label, "" if value is None else value, wording.number(value, task, metric)
 
-    @property
-    def heat_maps(self) -> list[HeatMap]:
-        def cell(entry: Entry) -> tuple[str, str]:
-            return entry.record.featurizer or "none", entry.record.model or "none"
+        for metric in wording.four_metrics(task)[1:]:
+            yield cell("", wording.metric_name(metric, task), record.scores, metric)
+        for label in self.parts:
+            yield cell(" part", label, place.parts.get(label), task.metric)
+        for metric in self.more_metrics:
+            yield cell(" more", wording.metric_name(metric, task), record.scores, metric)
+        cost = record.run and record.run.cpu_seconds
+        yield " more", "CPU", cost or "", wording.duration(cost) if cost else wording.ABSENT
 
-        errors = [entry.error for entry in self._learners or self.runs]
-        whole = (entry for entry in self.runs if not entry.run.config.get("train_range"))
-        by_train, maps = grouped(whole, lambda entry: entry.train_label), []
-        for train in filter(by_train.__contains__, self.training_sets):
-            edges = np.linspace(min(errors), max(errors), _SHADES + 1)[1:-1]
-            cells = {
-                key: (entry, int(np.searchsorted(edges, entry.error)))
-                for key, runs in grouped(by_train[train], cell).items()
-                if (entry := closest_to_paper(runs))
-            }
-            featurizers, models = (sorted(set(names)) for names in zip(*cells, strict=True))
-            maps.append(HeatMap(train, featurizers, models, cells))
-        return maps
 
-    @property
-    def resampled(self) -> list[Resampled]:
-        def splits(entry: Entry) -> tuple[object, ...]:
-            assert entry.run.validation and entry.record.train
-            return entry.record.train.hash, entry.run.validation.splits_hash
+def standings_of(boards: list[Board], evidence: Evidence, stored: Stored) -> list[Standings]:
+    """The user's own tasks first, then by property and from the smallest set."""
 
-        validated = [entry for entry in self.runs if len(entry.validation_errors) > 1]
-        groups = []
-        for runs in grouped(validated, splits).values():
-            runs.sort(key=lambda entry: np.mean(entry.validation_errors))
-            errors = np.array([entry.validation_errors for entry in runs])
-            groups.append(Resampled(runs, errors, repeated_measures(errors) if runs[1:] else None))
-        return sorted(groups, key=lambda group: -len(group.runs))
+    def name(board: Board) -> str:
+        return slug(f"{board.task.name}-{board.test.name}")
 
-    @cached_property
-    def published(self) -> list[Figure]:
-        """The papers' figures for this set. A challenge's test set is the same for all of them."""
-        task, sets = self.board.task, {e.split.name for e in self.board.entries if e.split}
-        return [f for f in figures() if f.task == task.name and (task.post_hoc or f.train in sets)]
-
-    @property
-    def best_published(self) -> Figure | None:
-        comparable = (f for f in self.published if f.part == "test" and f.same_test)
-        return min(comparable, key=lambda figure: figure.error, default=None)
+    versions, found = Counter(map(name, boards)), []
+    for board in boards:
+        address, title, no_data = name(board), wording.board_title(board), None
+        try:
+            evidence.test(board.latest)
+        except NoEvidence as reason:
+            no_data = str(reason)
+            if not evidence.scores_only:
+                log.info("%s: stored scores only, as %s", title, reason)
+        if versions[address] > 1:  # the data changed between two runs
+            address, title = f"{address}-{board.key}", f"{title} (data {board.test.hash[:8]})"
+        config: tuple[Config, Config] = {}, {}
+        with suppress(NoEvidence):
+            config = evidence.configs(board.task.name)
+        ties = stored.ties_of(board, evidence)
+        found.append(Standings(board, address, title, ties, no_data, config))
+    properties = {board: property_of(board.latest, evidence) for board in boards}
+    sizes = Counter(properties[board] for board in boards for _ in board.listed)
+    return sorted(
+        found, key=lambda s: (s.board.has_reference, -sizes[properties[s.board]], s.board.test.n)
+    )

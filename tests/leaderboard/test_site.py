@@ -5,8 +5,8 @@ from urllib.parse import unquote
 import pandas as pd
 import pytest
 
+from bench import build_site, catalog
 from bench.errors import BenchError, InputError
-from bench.leaderboard import entries
 from bench.leaderboard.evidence import Evidence
 from bench.leaderboard.refresh import store_comparisons
 from bench.leaderboard.site import build
@@ -15,22 +15,25 @@ BOARD = "boards/made_up-test"
 
 
 @pytest.fixture
-def reference(world, tmp_path, monkeypatch):
-    folder = tmp_path / "reference"
-    for module in (entries, build):
-        monkeypatch.setattr(module, "REFERENCE", folder)
+def reference(world, committed, monkeypatch):
+    monkeypatch.setattr(build, "REFERENCE", committed)
     for draw, (model, error) in enumerate({"best": 10, "close": 10.5, "poor": 40}.items()):
-        world.run(model, error, draw=draw, into=folder, validated=True)
-    store_comparisons(folder, Evidence())
-    return folder
+        world.run(model, error, draw=draw, into=committed, validated=True)
+    store_comparisons(committed, Evidence())
+    return committed
 
 
 @pytest.fixture
 def site(world, reference, tmp_path):
-    def make(**options):
-        return build.build_site(world.results, tmp_path / "site", **options).parent
+    def make(out="site", **options):
+        options = {"publish": ["made_up", "train"]} | options
+        return build_site(world.results, tmp_path / out, **options)
 
     return make
+
+
+def contents(out):
+    return {path.relative_to(out): path.read_bytes() for path in out.rglob("*") if path.is_file()}
 
 
 def ties(out):
@@ -82,7 +85,7 @@ def test_every_address_is_relative_and_leads_to_a_file(world, site):
         (report / name).write_text("text")
     out = site()
     for page in out.rglob("*.html"):
-        for address in re.findall(r'(?:href|src)="([^"#][^"]*)"', page.read_text()):
+        for address in re.findall(r'(?:href|src)="([^"#?]+)', page.read_text()):
             assert not address.startswith("/") and (page.parent / unquote(address)).is_file()
     assert "A look" in (out / "entries/best-0.html").read_text()
     assert [path.name for path in out.glob("reports/*/*")] == ["index.html"]
@@ -108,6 +111,7 @@ def test_scores_only_publishes_nothing_about_a_molecule(site):
     out = site(scores_only=True)
     assert not any(b"test-00" in path.read_bytes() for path in out.rglob("*") if path.is_file())
     assert not (out / "molecules").exists()
+    assert "Scores only" in (out / "data/made_up.html").read_text()
 
 
 def test_a_rebuild_removes_only_its_own_stale_files(world, site):
@@ -136,3 +140,52 @@ def test_a_score_that_its_predictions_do_not_give_is_not_published(world, site):
     world.predictions(30).to_csv(world.run("mine", 5) / "predictions.csv")
     with pytest.raises(BenchError, match="stores a score of 5"):
         site()
+
+
+def test_a_rebuild_leaves_what_has_not_changed_and_equals_a_first_build(world, site):
+    out = site()
+    kept = [out / "entries/poor-2.html", out / "pairs/poor-2.js", out / "static/font.js"]
+    written = [path.stat().st_mtime_ns for path in kept]
+    (out / "entries/close-1.csv").unlink()
+    world.run("newcomer", 5, draw=4)
+    world.run("best", 12, draw=6, seed=1)
+    site()
+    assert [path.stat().st_mtime_ns for path in kept] == written
+    assert contents(out) == contents(site("fresh"))
+
+
+def test_a_rebuild_notices_changed_predictions(world, site):
+    folder = world.run("mine", 5)
+    site()
+    world.predictions(30).to_csv(folder / "predictions.csv")
+    with pytest.raises(BenchError, match="stores a score of 5"):
+        site()
+
+
+def test_a_local_run_equal_to_a_reference_run_is_listed_once(world, site):
+    world.run("best", 10, code_hash="newer", pairing_key="another")
+    assert len(json.loads((site() / f"{BOARD}.json").read_text())) == 3
+
+
+def test_the_docs_are_linked_only_where_they_exist(site):
+    out = site()
+    assert "docs/index.html" not in (out / "entries/best-0.html").read_text()
+    (out / "docs").mkdir()
+    (out / "docs/index.html").write_text("")
+    assert "../docs/index.html" in (site() / "entries/best-0.html").read_text()
+
+
+def test_a_board_shows_its_lines_its_ceiling_and_the_unseen_score(world, site, monkeypatch):
+    world.task = world.task.model_copy(update={"ceiling": world.test.rows["value"].median()})
+    world.run("pretrained", 8, seen=4)
+    published = {"published_scores": [{"method": "Theirs", "score": 9.5, "source": "a paper"}]}
+    monkeypatch.setattr(catalog, "data_config", lambda *_: (published, {"name": "train"}))
+    page = (site() / f"{BOARD}.html").read_text()
+    for words in (
+        "Theirs 9.5 (a paper)",
+        "50% of the test values sit at",
+        "Unseen molecules, RMSE",
+        "its weights saw 4 of the 48",
+        "outside data</span></dt>",
+    ):
+        assert words in page

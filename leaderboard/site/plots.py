@@ -1,0 +1,114 @@
+"""The figures for a paper, as plain data. Matplotlib and the browser each draw them from this."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import replace
+from string import ascii_lowercase
+from typing import Any
+
+from bench.features import Array
+
+from .. import wording
+from ..entries import Entry
+from .axes import Axis
+from .molecules import Molecules
+from .overview import Overview
+from .standings import Standings
+
+Plot = dict[str, Any]
+MOST_ROWS = 25  # of a ranking, so that it fits a page
+_LABEL_LETTERS, _CAPTION_LETTERS = 31, 62
+
+
+def wrapped(*texts: str) -> list[str]:
+    return [line for text in texts for line in textwrap.wrap(text, _CAPTION_LETTERS)]
+
+
+def _row(
+    entry: Entry,
+    rank: int | None,
+    notes: Sequence[str],
+    value: float | None,
+    interval: Sequence[float] | None,
+    tied: bool | None,
+) -> Plot:
+    name = f"{rank or wording.ABSENT}. {wording.title(entry.record)}"
+    return {
+        "name": textwrap.wrap(name, _LABEL_LETTERS),
+        "notes": textwrap.wrap("; ".join(filter(None, notes)), _LABEL_LETTERS + 5),
+        "value": value,
+        "interval": interval or (value, value),
+        "hollow": tied is False or not rank,
+    }
+
+
+def _ranking(view: Standings | Overview, rows: list[Plot], tested: bool) -> Plot:
+    lines = dict(zip(ascii_lowercase, view.lines, strict=False))
+    key = [
+        "Whiskers: 95% intervals." + " Filled: tied with the best." * tested,
+        "; ".join(f"{letter}: {line.label}" for letter, line in lines.items()),
+    ]
+    return {
+        "title": wrapped(view.title),
+        "key": wrapped(*key),
+        "x": view.axis.described(),
+        "lines": {letter: line.value for letter, line in lines.items()},
+        "rows": rows,
+        "most_rows": MOST_ROWS,
+    }
+
+
+def board_ranking(standings: Standings) -> Plot:
+    metric, rows = standings.board.task.metric, []
+    for place in standings.places:
+        entry = place.entry
+        notes = [*wording.details(entry), *wording.marks(entry), *wording.warnings(entry)]
+        interval = entry.record.scores.intervals.get(metric)
+        rows.append(_row(entry, place.rank, notes, entry.error, interval, place.tied))
+    return _ranking(standings, rows, standings.ties is not None)
+
+
+def overall_ranking(overview: Overview) -> Plot:
+    rows = []
+    for method in overview.ranked:
+        entry, standing = method.entry, method.standing
+        notes = [wording.variant(entry), *wording.marks(entry), *method.warnings]
+        rows.append(
+            _row(entry, method.rank, notes, standing.score, standing.interval, standing.tied)
+        )
+    return _ranking(overview, rows, overview.ranked[0].standing.tied is not None)
+
+
+def parity_axes(molecules: Molecules, predicted: Array) -> tuple[Axis, Axis]:
+    x = molecules.axis("Measured", predicted)
+    return x, replace(x, label=f"Predicted ({molecules.unit})")
+
+
+def parity(entry: Entry, molecules: Molecules, x: Axis, y: Axis) -> Plot:
+    record, task = entry.record, entry.record.task
+    scores = ", ".join(
+        f"{wording.metric_name(metric, task)} "
+        f"{wording.number(getattr(record.scores, metric), task, metric)}"
+        for metric in wording.four_metrics(task)
+    )
+    key = [
+        f"{record.test.label}, {wording.count(record.test.n, 'molecule')}.",
+        f"{scores} {task.unit}",
+    ]
+    if molecules.relations.strip("="):
+        key.append("An arrowhead is a bound, and points to the true value.")
+    return {
+        "title": wrapped(wording.label(entry)),
+        "key": wrapped(*key, *wording.warnings(entry)),
+        "x": x.described(),
+        "y": y.described(),
+    }
+
+
+def side(entry: Entry, errors: Array) -> Plot:
+    """An entry's half of a comparison, as A or as B. The longer of the two axes serves both."""
+    notes = "".join(f"; {warning}" for warning in wording.warnings(entry))
+    return {
+        "title": textwrap.wrap(wording.label(entry) + notes, _CAPTION_LETTERS - 3),
+        "axis": Axis.around("", [0, abs(errors).max()]).described(),
+    }
