@@ -5,12 +5,9 @@ component that may be the compound. Two structures are one compound if the loose
 among the leak keys of the other. So two salts that share only a counter-ion stay apart.
 """
 
-import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -18,8 +15,9 @@ from rdkit import Chem, rdBase
 
 from bench.chem.components import leak_keys
 from bench.chem.parse import parse_smiles, smiles_of
-from bench.runtime.cache import cache_dir, digest, load, store
+from bench.runtime.cache import cache_dir, digest
 from bench.runtime.provenance import fingerprint
+from bench.runtime.shelf import Shelf
 
 KEY_VERSION = 2  # stored beside hashed keys, which mean nothing under another version
 LeakKeys = tuple[str, ...]
@@ -119,7 +117,7 @@ def remember_keys(found: Mapping[str, LeakKeys]) -> None:
     new = {text: keys for text, keys in found.items() if text not in _known}
     _known.update(new)
     if len(new) >= _WORTH_STORING:
-        store(_folder() / f"{uuid.uuid4().hex}.zip", smiles=list(new), value=list(new.values()))
+        _shelf().add(new)
 
 
 def _hashed(key: str) -> str:
@@ -133,12 +131,9 @@ def _like(smiles: Iterable[str], values: list[Any], dtype: type) -> pd.Series:
 def _leak_keys_of(smiles: Iterable[str]) -> list[LeakKeys]:
     texts = smiles.tolist() if isinstance(smiles, pd.Series) else list(smiles)
     missing = set(texts).difference(_known)
-    for chunk in _folder().glob("*.zip") if len(missing) >= _WORTH_STORING else ():
-        with suppress(KeyError):  # damaged, so its molecules are worked out again
-            if missing and not missing.isdisjoint(held := load(chunk, "smiles")):
-                _known.update(zip(held, load(chunk), strict=True))
-                missing.difference_update(held)
-    remember_keys({text: _keys_of_text(text) for text in missing})
+    if len(missing) >= _WORTH_STORING:
+        _known.update(_shelf().read(missing))
+    remember_keys({text: _keys_of_text(text) for text in missing.difference(_known)})
     return [_known[text] for text in texts]
 
 
@@ -149,10 +144,10 @@ def _keys_of_text(text: str) -> LeakKeys:
         return (f"unreadable-{digest(text)}",)
 
 
-def _folder() -> Path:
-    return cache_dir() / "identity" / _code_key()
+def _shelf() -> Shelf:
+    return Shelf(cache_dir() / "identity" / _code_key())
 
 
 @cache
 def _code_key() -> str:
-    return fingerprint("bench.chem.components", "bench.chem.parse").key
+    return fingerprint("bench.chem.components", "bench.chem.parse", "bench.runtime.shelf").key
