@@ -178,7 +178,11 @@ def _compose_plainly(overrides: Sequence[str], config_dir: Path | None) -> Compo
 def _everything_known() -> str:
     """A hash of all that composition reads, without a config folder."""
     with _own_store() as repo:
-        stored = [repr(entry.node) for group in ("task", "train") for entry in repo.get(group, {}).values()]
+        stored = [
+            repr(entry.node)
+            for group in ("task", "train")
+            for entry in repo.get(group, {}).values()
+        ]
     files = sorted([Path(__file__), *_folder().glob("*.yaml"), *_folder().glob("*/*.yaml")])
     return cache.digest(stored, [(file.name, file.read_text("utf-8")) for file in files])
 

@@ -196,7 +196,7 @@ class Recipe:
             words += ["--config-dir", os.path.relpath(folder)]
         from_python = self.config["model"]["_target_"] == objects.TARGET
         return (
-            shlex.join(["bench", "run", *words]) + "  # from Python, with an object" * from_python
+            shlex.join(["bench", "run", *words]) + "  # the model is a Python object" * from_python
         )
 
     @property

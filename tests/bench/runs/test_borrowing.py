@@ -93,3 +93,11 @@ def test_a_task_whose_training_sets_bring_its_test_set_can_borrow():
     benchmark = catalog.load_benchmark("melting_point", "open_notebook")
     assert benchmark.test.name == "butina_0.6_test"
     assert benchmark.removed["Open Notebook"] > 1000
+
+
+def test_the_source_featurizer_lets_a_plain_model_learn_a_borrowed_sets_offset(record):
+    naive, told = (
+        record("train=[toy,public]", f"featurizer={f}") for f in ("atoms", "[atoms,source]")
+    )
+    own = record().scores.bias
+    assert abs(told.scores.bias - own) < 0.1 < 0.2 < naive.scores.bias - own
