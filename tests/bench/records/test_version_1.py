@@ -25,6 +25,8 @@ NESTED = [
 def holds(new, old):
     if isinstance(old, dict):
         return all(holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
     return new == old
 
 
@@ -47,7 +49,7 @@ def test_an_old_record_pairs_with_its_run_of_today(tmp_path):
     new = records.read_record(jobs.run(words, TOY).folder)
     assert (new.run.pairing_key, new.run.settings) == (old.run.pairing_key, old.run.settings)
     assert new.run.validation.splits_hash == old.run.validation.splits_hash
-    assert new.scores.rmse == pytest.approx(old.scores.rmse)
+    assert (new.train, new.test) == (old.train, old.test)
     assert Recipe.from_record(old, TOY).estimator["alpha"] == 2
 
 

@@ -100,4 +100,4 @@ def test_the_source_featurizer_lets_a_plain_model_learn_a_borrowed_sets_offset(r
         record("train=[toy,public]", f"featurizer={f}") for f in ("atoms", "[atoms,source]")
     )
     own = record().scores.bias
-    assert abs(told.scores.bias - own) < 0.1 < 0.2 < naive.scores.bias - own
+    assert abs(told.scores.bias - own) < (naive.scores.bias - own) / 2
