@@ -1,7 +1,6 @@
 """The work done in worker processes: one resample, or the final fit."""
 
 import logging
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +9,12 @@ import pandas as pd
 from bench.contracts import Model
 from bench.features import Array, Features
 from bench.prediction import estimators
-from bench.runs.plan import FitResult, Plan, ResampleResult
+from bench.runs.plan import Examples, FitResult, Plan, ResampleResult
 from bench.runs.search import tune
 from bench.runtime import cache
 from bench.runtime.meter import Cost, measured, total
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Examples:
-    X: Features
-    y: Array
-    groups: Array  # equal for rows of the same compound
-
-    def __getitem__(self, positions: Array) -> "Examples":
-        return Examples(self.X[positions], self.y[positions], self.groups[positions])
 
 
 def resample(plan: Plan, data: Examples, numbered: tuple[int, tuple[Array, Array]]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from bench.catalog import Config
-from bench.features import Kind
+from bench.features import Array, Features, Kind
 from bench.records.schema import Trial
 from bench.runtime.meter import Cost
 
@@ -23,6 +23,16 @@ class Plan:
 
     def resample_file(self, number: int) -> Path:
         return self.folder / f"resample-{number}.zip"
+
+
+@dataclass(frozen=True)
+class Examples:
+    X: Features
+    y: Array
+    groups: Array  # equal for rows of the same compound
+
+    def __getitem__(self, positions: Array) -> "Examples":
+        return Examples(self.X[positions], self.y[positions], self.groups[positions])
 
 
 @dataclass(frozen=True)

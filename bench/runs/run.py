@@ -15,14 +15,17 @@ from bench.dataset import RELATION, Benchmark, frame_hash
 from bench.errors import BenchError, InputError
 from bench.features import Features
 from bench.records.schema import Leaks, OutsideData, Record, Run
+from bench.runs.plan import Examples
 from bench.runs.recipe import Recipe
 from bench.runs.space import grid_size
 from bench.runs.stored_config import inert
 from bench.runs.training import Training, examples
+from bench.runs.validation import Resampling
 from bench.runtime import cache, meter, provenance, workers
 from bench.scoring import score, score_mean, score_unseen
 
 log = logging.getLogger(__name__)
+_FIT_AND_PREDICT = workers.by_name("bench.runs.fitting:fit_and_predict")
 
 
 def _run_id(training: Training, benchmark: Benchmark) -> str:
@@ -172,13 +175,9 @@ def make_record(recipe: Recipe) -> tuple[Literal["done", "stored", "partial"], s
     training.check(benchmark.test)
     audit = _audit(benchmark)
 
-    # Imported late, since a finished run needs neither scikit-learn nor Optuna.
-    from bench.runs import fitting
-    from bench.runs.validation import Resampling
-
     start = time.perf_counter()
     test = _test_features(training, benchmark)
-    data = fitting.Examples(training.X, training.y, training.groups)
+    data = Examples(training.X, training.y, training.groups)
     feature_seconds = time.perf_counter() - start
 
     resampling = Resampling(training, data)
@@ -192,7 +191,7 @@ def make_record(recipe: Recipe) -> tuple[Literal["done", "stored", "partial"], s
         resampling.run()
         validation, held_out = resampling.summary(benchmark.task)
         parts = [part for _, part in sorted(resampling.results.items())]
-        final, predictions = workers.call(fitting.fit_and_predict, training.plan, data, test)
+        final, predictions = workers.call(_FIT_AND_PREDICT, training.plan, data, test)
         recipe.remember_origin(run_id)
         costs = {"validation": meter.total(part.cost for part in parts), **final.costs}
         record = _record(

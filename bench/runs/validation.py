@@ -12,13 +12,11 @@ from tqdm import tqdm
 
 from bench import catalog
 from bench.catalog import Config
-from bench.data.folds import Split, honest_splits
 from bench.dataset import RELATION, TaskInfo
 from bench.errors import InputError
 from bench.features import Array
 from bench.records.schema import Resample, Validation
-from bench.runs import fitting
-from bench.runs.plan import ResampleResult
+from bench.runs.plan import Examples, ResampleResult
 from bench.runs.training import Training
 from bench.runtime import cache, limits, workers
 from bench.scoring import score_values
@@ -26,8 +24,10 @@ from bench.scoring import score_values
 
 def _splits(
     config: Config, seed: int, rows: pd.DataFrame, y: Array, groups: Array
-) -> tuple[list[Split], str]:
+) -> tuple[list[tuple[Array, Array]], str]:
     """In a worker, since a protocol may be a user's code. Gives its description too."""
+    from bench.data.folds import honest_splits  # scikit-learn's import is the workers' to pay
+
     protocol = catalog.build({key: value for key, value in config.items() if key != "name"})
     if not hasattr(protocol, "split"):
         raise InputError(f"{config['_target_']} is no protocol: it needs `split(X, y, groups)`")
@@ -45,7 +45,7 @@ def _splits(
 
 
 class Resampling:
-    def __init__(self, training: Training, data: fitting.Examples) -> None:
+    def __init__(self, training: Training, data: Examples) -> None:
         self.training, self.data = training, data
         self.results: dict[int, ResampleResult] = {}
         protocol = training.recipe.config["protocol"]
@@ -67,7 +67,7 @@ class Resampling:
         if not (todo := [(n, self.splits[n]) for n in self.missing() if only in (None, n)]):
             return
         work, cores = (
-            partial(fitting.resample, self.training.plan, self.data),
+            partial(workers.by_name("bench.runs.fitting:resample"), self.training.plan, self.data),
             workers.thread_count(),
         )
         # Whole resamples keep the cores busier than the threads of small fits do.

@@ -1,72 +1,12 @@
-"""What a featurizer and a model must do. The baselines use nothing that yours cannot."""
+"""What a model must do. Import it from `bench.contracts`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-import pandas as pd
-from rdkit import Chem
 from sklearn.base import BaseEstimator, RegressorMixin
 
-from bench.errors import BenchError
 from bench.features import Array, Features, Kind
-
-
-class Diverged(BenchError):
-    """Training gave values that are not finite."""
-
-
-@dataclass(frozen=True)
-class Pretraining:
-    """The compounds whose labels a model or featurizer learned from before the run."""
-
-    name: str
-    keys: frozenset[str]  # from `bench.chem.identity.hashed_keys`
-
-
-class Pretrained(ABC):
-    """For a model or featurizer that brings weights. Each run counts their overlap."""
-
-    @abstractmethod
-    def pretraining(self, property: str) -> Pretraining:
-        """The compounds with any label that bears on this property. If in doubt, all of them."""
-
-
-class Featurizer(ABC):
-    """Features that depend on the structure alone. They are cached by molecule."""
-
-    kind: ClassVar[Kind] = "table"
-
-    @property
-    @abstractmethod
-    def columns(self) -> Sequence[str]:
-        """The names of the values, the same for every molecule. Empty for a graph."""
-
-    @abstractmethod
-    def featurize(self, mol: Chem.Mol) -> Any:
-        """One value for each column (NaN where missing), or any picklable object for a graph.
-
-        Raise ValueError, with the reason, for a molecule that can have no features at all.
-        """
-
-    def prepare(self) -> None:  # noqa: B027
-        """Fetch whatever `featurize` needs. Called once, before any molecule."""
-
-
-class Lookup(ABC):
-    """Features that are looked up for a row, not computed. They are never cached."""
-
-    kind: ClassVar[Kind] = "table"
-
-    @abstractmethod
-    def lookup(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Numeric columns, indexed by the ids of `rows`. Leave out a row that has no entry."""
-
-    @property
-    @abstractmethod
-    def absent(self) -> str:
-        """Why a row can be left out, as in "has no supplied melting point"."""
 
 
 class Model(RegressorMixin, BaseEstimator, ABC):
