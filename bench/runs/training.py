@@ -31,12 +31,6 @@ log = logging.getLogger(__name__)
 _MOST_EXCLUDED = 0.1
 
 
-def _ask(question: str, *arguments: Any) -> Any:
-    from bench.runs import inspection  # scikit-learn's import is the workers' to pay
-
-    return getattr(inspection, question)(*arguments)
-
-
 def examples(reasons: dict[str, str]) -> str:
     return "; ".join(f"{id_} ({reason})" for id_, reason in list(reasons.items())[:3])
 
@@ -82,7 +76,12 @@ class Training:
         self.plan = replace(self.plan, folder=cache.cache_dir() / "fits" / self.key)
 
     def _asked(self, question: str, *arguments: Any) -> Any:
-        return workers.call(_ask, question, self.plan, self.featurizers, *arguments)
+        return workers.call(
+            workers.by_name(f"bench.runs.inspection:{question}"),
+            self.plan,
+            self.featurizers,
+            *arguments,
+        )
 
     def forget(self) -> None:
         """Drop the fit, and whatever a user's code has left in the cache or in the workers."""

@@ -18,6 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    entries, printed = table_contents(args.results, args.task, args.reference, args.unit, args.config_dir)
+    entries, printed = table_contents(
+        args.results, args.task, args.reference, args.unit, args.config_dir
+    )
     print(format_entries(entries, args.format, printed), end="")
     return 0

@@ -33,7 +33,7 @@ def every_featurizer():
         assert text.startswith("# "), f"{name} has no description"
         # A YAML without blocks of its own only joins others.
         for block, config in yaml.safe_load(text).items():
-            if block != "defaults":
+            if block not in ("defaults", "source"):  # which describes a row, and no molecule
                 marks = [pytest.mark.public_data] if "bench.tasks" in str(config) else []
                 yield pytest.param((name, block), id=block, marks=marks)
 
