@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtri
 
 from bench.contracts import Diverged, Model
+from bench.dataset import BORROWED
 from bench.errors import InputError
 from bench.features import Array, Features
 
@@ -30,10 +31,9 @@ def _std_factor(errors_in_sds: Array) -> float:
 
 def _pooled_sources(rows: pd.DataFrame) -> "pd.Series[str] | None":
     """Each row's source, if the rows are of several sets. The trusted rows are one source."""
-    if "pool" not in rows or not rows["trusted"].any():
+    if BORROWED not in rows or not rows["trusted"].any():
         return None
-    sources = rows["source"].fillna(rows["pool"]) if "source" in rows else rows["pool"]
-    return sources.mask(rows["trusted"], "trusted")
+    return rows["source"].mask(rows["trusted"], "trusted")
 
 
 class GPR(Model):

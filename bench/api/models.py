@@ -1,15 +1,17 @@
 """Saved models: from a `.qspr` file, a finished run, or the package itself."""
 
-import logging
 import os
 from importlib import resources
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from bench.errors import InputError
 from bench.prediction import archive
 from bench.prediction.model import SavedModel
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from bench.scoring import Scores
+
 Place = str | os.PathLike[str]
 
 
@@ -55,3 +57,16 @@ def load_model(
     where = os.fspath(model), Path(results), Path(config_dir) if config_dir else None
     run = restore.on_all_data(restore.find(*where)) if all_data else restore.restore(*where)
     return calibrating.calibrated(run)
+
+
+def score_later(model: Place, *, results: Place = "results", trust: bool = False) -> "Scores":
+    """A model's scores on the compounds that its data set has gained since it was fitted.
+
+    Args:
+        model: A `.qspr` file or a run's id, for a set that has had a later `bench data add`.
+        results: Where to look for a run.
+        trust: As for `load_model`.
+    """
+    from bench.prediction.later import score_later_rows
+
+    return score_later_rows(load_model(model, results=results, trust=trust))

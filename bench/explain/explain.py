@@ -47,6 +47,8 @@ def explain(
         title=f"Explaining {record.name}",
         task=record.task.name,
         run_id=record.run_id,
+        trains=run.fit.train.name.split("+"),
+        own_molecules=bool(examples),
     )
     chosen = "those given" if examples else "similar training molecules whose values lie far apart"
     report.text(

@@ -9,7 +9,8 @@ import pandas as pd
 from tqdm import tqdm
 
 from bench.chem.identity import compound_groups
-from bench.data.folds import folds
+from bench.data.folds import folds, honest_splits
+from bench.dataset import BORROWED, SEEN
 from bench.errors import InputError
 from bench.explain.shuffling import Target, shuffled_predictions
 from bench.features import Array
@@ -40,15 +41,17 @@ class HeldOut:
 
 def hold_out(run: FittedRun, targets: Sequence[Target], seed: int) -> HeldOut | None:
     """None where the training rows are too few to divide."""
-    X, y = run.training_data()
-    compounds, distinct = pd.factorize(compound_groups(X.rows["smiles"]))
-    if len(distinct) < FEWEST_COMPOUNDS:
+    X, _ = run.training_data()
+    compounds = pd.factorize(compound_groups(X.rows["smiles"]))[0]
+    telling = ~X.rows.filter([BORROWED, SEEN]).any(axis=1).to_numpy()
+    if len(set(compounds[telling])) < FEWEST_COMPOUNDS:
         return None
     rng = np.random.default_rng(seed)
-    count = min(_FOLDS, -(-_ENOUGH_HELD_OUT * _FOLDS // len(y)))
+    count = min(_FOLDS, -(-_ENOUGH_HELD_OUT * _FOLDS // int(telling.sum())))
+    every = honest_splits(X.rows, compounds, lambda own: folds(compounds[own], _FOLDS, seed))
     splits = [
         (rng.permutation(kept), rng.permutation(held)[:_MOST_HELD_OUT])
-        for kept, held in folds(compounds, _FOLDS, seed)[:count]
+        for kept, held in every[:count]
     ]
     largest = min(len(kept) for kept, _ in splits)
     sizes = [size for part in _FRACTIONS[:-1] if (size := int(part * largest)) >= _SMALLEST_FIT]

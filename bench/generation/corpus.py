@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from bench.chem.identity import loose_keys
+from bench.chem.identity import hashed_keys, is_seen, loose_keys
 from bench.dataset import Benchmark
 from bench.errors import InputError
 from bench.features import Array
@@ -83,13 +83,14 @@ def build_corpus(
     rows = _described(benchmark.train.rows[["smiles", "value"]].sort_index())
     test = _described(benchmark.test.rows[["smiles"]])
     extra = _described(pd.DataFrame({"smiles": sorted(unlabelled)}, dtype=str))
+    hashes = frozenset(hashed_keys(test["smiles"]))
 
     def faults(frame: pd.DataFrame) -> dict[str, "pd.Series[bool]"]:
         lengths = frame["symbols"].map(len)
         return {
             "no molecule that SELFIES can write": lengths == 0,
             f"over {max_tokens} symbols": lengths > max_tokens,
-            "a test compound": _holds_any(frame, test["key"]),
+            "a test compound": _holds_any(frame, test["key"]) | is_seen(frame["smiles"], hashes),
         }
 
     compounds = np.random.default_rng(seed).permutation(

@@ -65,7 +65,14 @@ def generate(
     aims = "_".join(f"{low:g}to{high:g}" for low, high in request.ranges)
     folder = out or default_folder(results, f"generate-{task}-{benchmark.train.name}-{aims}")
     title = f"Generated molecules: {benchmark.task.title}, {benchmark.train.label}"
-    report = Report(folder, kind=KIND, title=title, task=task)
+    report = Report(
+        folder,
+        kind=KIND,
+        title=title,
+        task=task,
+        trains=benchmark.train.name.split("+"),
+        own_molecules=unlabelled is not None,
+    )
     if unlabelled:
         for replaced in replaceable_files(folder, KIND):
             check_output(replaced, unlabelled)

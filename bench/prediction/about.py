@@ -14,6 +14,7 @@ class About(BaseModel, frozen=True):
     format: str = FORMAT
     version: int = VERSION  # a change that older files do not satisfy needs a new one
     name: str
+    description: str = ""  # what its columns mean, where the task does not say it all
     run_id: str | None = None
     task: TaskInfo
     train: DataRef | None = None  # of the run

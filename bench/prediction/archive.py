@@ -3,6 +3,7 @@
 import json
 import logging
 import platform
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -68,10 +69,9 @@ def _holds_rows(item: Any, n_train: int) -> bool:
 
 def _pack(fitted: Fitted, configs: Configs, n_train: int) -> tuple[state.Files, Configs, list[str]]:
     """The fitted objects as files, the configs that stay configs, and what to say of both."""
-    built = {name: fitted.featurizer(name, config) for name, config in configs.items()}
     whole = {
         name: each
-        for name, each in built.items()
+        for name, each in fitted.featurizers_of(configs).items()
         if configs[name] is None
         or getattr(each, "saves_state", False)
         or trust.foreign_code(configs[name])
@@ -79,17 +79,33 @@ def _pack(fitted: Fitted, configs: Configs, n_train: int) -> tuple[state.Files, 
     estimator = copy(fitted.estimator)
     vars(estimator).pop("out_of_fold_", None)  # all but the training labels, and of no more use
     objects = {"estimator": estimator, "featurizers": whole}
-    files, notes = state.dumps(objects), []
+    files, notes = state.dumps(objects, fitted.secrets), []
+    kept = {name: None if name in whole else config for name, config in configs.items()}
+    texts = [repr(kept).encode(), *(data for name, data in files.items() if ".npy" not in name)]
+    for value, written in fitted.secrets.items():
+        if (
+            len(value) > 3
+            and re.search("[A-Za-z]", value)
+            and any(value.encode() in text for text in texts)
+        ):
+            raise InputError(
+                f"The file would hold the value of {written} in clear. If that is no secret, "
+                "give the value itself; otherwise let the model's code read the environment."
+            )
+    strings = (item for item in trust.members(objects) if isinstance(item, str))
+    if read := sorted({fitted.secrets[text] for text in strings if text in fitted.secrets}):
+        notes.append(f"It reads {', '.join(read)} on loading, so it loads only with --trust.")
     if any(name.endswith(state.PICKLE) for name in files):
         notes.append("It holds code that is not built in, as a pickle: it loads only with --trust.")
     elif code := trust.foreign_code(objects):
         notes.append(f"It loads only with --trust, because of {code}.")
+        notes.append("What that program stored is in the file, and may include training rows.")
     if any(_holds_rows(item, n_train) for item in trust.members(objects)):
         notes.append(
             "This model cannot work without its training rows: the file holds their features and "
             "labels, or values from which those follow."
         )
-    return files, {name: None if name in whole else c for name, c in configs.items()}, notes
+    return files, kept, notes
 
 
 def _notes(model: SavedModel, known: dict[str, float]) -> Iterator[str]:
@@ -97,7 +113,7 @@ def _notes(model: SavedModel, known: dict[str, float]) -> Iterator[str]:
     if about.all_data:
         yield "It was fitted on the training and test rows, so it has no test score of its own."
     if not about.calibration.n_errors:
-        yield "It gives no intervals: there were too few training compounds."
+        yield "It gives no intervals: too few training compounds could be held out."
     if model.domain.fingerprints is not None:
         yield (
             "For the domain check it holds the ids and fingerprints of its training molecules, "
@@ -151,7 +167,8 @@ def _refusing(path: Path) -> Iterator[None]:
 
 def _unpack(files: state.Files, path: Path, trusted: bool) -> Fitted:
     with _refusing(path):
-        return Fitted(**state.loads(files, trusted))
+        secrets: dict[str, str] = {}
+        return Fitted(**state.loads(files, trusted, secrets), secrets=secrets)
 
 
 def _within(files: state.Files, folder: str) -> state.Files:

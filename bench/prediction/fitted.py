@@ -5,14 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from rdkit import rdBase
 
 from bench import catalog
-from bench.chem.parse import parse_smiles
-from bench.features import Block, Features
-from bench.featurizing.computing import as_table
+from bench.contracts import Diverged
+from bench.features import Features
+from bench.featurizing import featurize_here
 from bench.prediction import estimators
 
 Configs = dict[str, catalog.Config | None]
@@ -23,40 +21,22 @@ class Fitted:
     estimator: Any
     # Those that no config can make again: a user's own, and those that have learned something.
     featurizers: dict[str, Any] = field(default_factory=dict)
+    # Values from the environment, with the `${...}` that a file holds in their place.
+    secrets: dict[str, str] = field(default_factory=dict)
     _built: dict[str, Any] = field(default_factory=dict)
 
-    def featurizer(self, name: str, config: catalog.Config | None) -> Any:
-        if config is None:
-            return self.featurizers[name]
-        if name not in self._built:
-            catalog.check_installed(name, config)
-            built = catalog.build(config)
-            if hasattr(built, "prepare"):
-                built.prepare()
-            self._built[name] = built
-        return self._built[name]
+    def featurizers_of(self, configs: Configs) -> dict[str, Any]:
+        for name, config in configs.items():
+            if config is not None and name not in self._built:
+                catalog.check_installed(name, config)
+                built = catalog.build(config)
+                if hasattr(built, "prepare"):
+                    built.prepare()
+                self._built[name] = built
+        return {name: (self._built | self.featurizers)[name] for name in configs}
 
     def featurize(self, configs: Configs, rows: pd.DataFrame) -> tuple[Features, dict[str, str]]:
-        """As `bench.featurizing.featurize`, with no cache and no worker to wait for."""
-        failures: dict[str, str] = {}
-        parts = []
-        for name, config in configs.items():
-            featurizer = self.featurizer(name, config)
-            columns, values = _values(featurizer, rows)
-            parts.append((name, featurizer.kind, columns, values))
-            refused = {id_: f"{name}: {why}" for id_, why in values.items() if isinstance(why, str)}
-            failures = refused | failures
-        rows = rows.drop(list(failures))
-        blocks = []
-        for name, kind, columns, values in parts:
-            kept = [values[id_] for id_ in rows.index]
-            if kind == "graph":
-                array = np.fromiter(kept, object, len(kept))
-            else:
-                array = (as_table if kind == "table" else np.array)(kept)
-                array = array.reshape(len(kept), len(columns))
-            blocks.append(Block(name, kind, columns, array))
-        return Features(rows, tuple(blocks)), failures
+        return featurize_here(self.featurizers_of(configs), rows)
 
     def predict(self, X: Features, with_std: bool = True) -> pd.DataFrame:
         """`prediction`, any `std` and any columns of the model's own, or else a `reason`.
@@ -69,26 +49,12 @@ class Fitted:
                 return answers.join(self.estimator.extra_columns(X).set_axis(answers.index))
             return answers
         except Exception as error:  # a user's model may raise anything
+            if getattr(self.estimator, "needs_trust", False) and not isinstance(error, Diverged):
+                raise  # an outside program is too slow to start again for each molecule
             if len(X) <= 1:
                 return pd.DataFrame({"reason": f"the model failed: {error}"}, X.rows.index)
         half = len(X) // 2
         return pd.concat([self.predict(part, with_std) for part in (X[:half], X[half:])])
-
-
-def _values(featurizer: Any, rows: pd.DataFrame) -> tuple[tuple[str, ...], dict[str, Any]]:
-    """The columns, and by id the values or, as text, why there are none."""
-    if hasattr(featurizer, "lookup"):
-        table = featurizer.lookup(rows)
-        found = dict(zip(table.index, as_table(table), strict=True))
-        return tuple(map(str, table.columns)), dict.fromkeys(rows.index, featurizer.absent) | found
-    values = {}
-    with rdBase.BlockLogs():
-        for id_, smiles in rows["smiles"].items():
-            try:
-                values[id_] = featurizer.featurize(parse_smiles(smiles))
-            except ValueError as error:
-                values[id_] = str(error) or type(error).__name__
-    return tuple(featurizer.columns), values
 
 
 def loaded(_: Fitted) -> None:

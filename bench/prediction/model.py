@@ -1,13 +1,14 @@
 """The one model object: featurizers, fitted estimator, calibration and domain check."""
 
 import os
+import signal
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
-import numpy as np
 import pandas as pd
 
 from bench import featurizing
@@ -26,7 +27,8 @@ from bench.runtime import workers
 
 T = TypeVar("T")
 BATCH_ROWS = 2000
-_FEW = 200  # so many molecules are done before workers could have started
+_FEW = 500  # so many molecules are done before workers could have started
+_CPU_SECONDS_PER_BATCH = 600
 COLUMNS = [
     *("id", "smiles", "prediction", "lower", "upper"),
     *("similarity", "nearest", "out_of_domain", "reason"),
@@ -57,10 +59,14 @@ class SavedModel:
         task: TaskInfo,
         featurizers: dict[str, Any],
         training: pd.Series,
+        X: Features | None = None,
         held_out: pd.DataFrame | None = None,
         **about: Any,
     ) -> Self:
-        """From an estimator that was fitted outside a run, on the SMILES `training` (by id)."""
+        """From an estimator that was fitted outside a run, on the SMILES `training` (by id).
+
+        Their features `X` serve `explain`, and `held_out` is what `calibrate` takes.
+        """
         described = About(
             name=name,
             task=task,
@@ -69,7 +75,7 @@ class SavedModel:
             calibration=calibrate(held_out),
             **about,
         )
-        return cls(described, Lazy(partial(Fitted, estimator)), Domain.of(training, None, None))
+        return cls(described, Lazy(partial(Fitted, estimator)), Domain.of(training, X, None))
 
     def __repr__(self) -> str:
         task = self.about.task
@@ -123,28 +129,34 @@ class SavedModel:
     def featurize(self, rows: pd.DataFrame) -> tuple[Features, dict[str, str]]:
         """The features of the rows that have them, and by id the reason for each other row."""
         configs = self.about.featurizers
-        if None in configs.values() or (len(rows) <= _FEW and not self.about.isolated):
+        if None in configs.values() or (len(rows) <= BATCH_ROWS and not self.about.isolated):
             return self.ask(Fitted.featurize, configs, rows)
         return featurizing.featurize(configs, rows, keep=False)
 
     def values(self, inputs: pd.DataFrame, with_std: bool = False) -> pd.DataFrame:
         """`prediction` and `reason`, and what else the estimator gives, for rows under ids."""
-        faults = inputs["smiles"].map(parse_fault).astype("str")
-        X, failures = self.featurize(inputs[faults == ""])
+        smiles = inputs["smiles"]
+        X, failures = self.featurize(
+            inputs if self._parses() else inputs[smiles.map(parse_fault) == ""]
+        )
+        lost = smiles.drop(X.rows.index).items()
+        reasons = {id_: parse_fault(text) or failures[id_] for id_, text in lost}
         answers = self.ask(Fitted.predict, X, with_std) if len(X) else pd.DataFrame()
         columns = list(dict.fromkeys(["prediction", *answers, "reason"]))
         answers = answers.reindex(inputs.index, columns=columns)
-        return answers.assign(
-            reason=answers["reason"].astype("str").fillna(failures).fillna(faults)
-        )
+        return answers.assign(reason=answers["reason"].astype("str").fillna(reasons).fillna(""))
+
+    def _parses(self) -> bool:
+        """Whether a featurizer will refuse what is no molecule, which saves parsing it first."""
+        own = {} if self.about.isolated else self.fitted().featurizers_of(self.about.featurizers)
+        return any(hasattr(featurizer, "featurize") for featurizer in own.values())
 
     def batches(self, table: Table, unit: str | None = None) -> Iterator[pd.DataFrame]:
-        """The table's predictions, `BATCH_ROWS` at a time."""
-        shown, molecules = self.unit(unit), table.molecules()
-        inputs = self.inputs(table)
-        for start in range(0, len(molecules) or 1, BATCH_ROWS):
-            rows = molecules.iloc[start : start + BATCH_ROWS]
-            answers = self._answers(inputs.iloc[start : start + BATCH_ROWS], shown)
+        """The table's predictions in order, up to `BATCH_ROWS` at a time."""
+        shown, molecules, start = self.unit(unit), table.molecules(), 0
+        for answers in self._answer_all(self.inputs(table), shown):
+            rows = molecules.iloc[start : start + len(answers)]
+            start += len(answers)
             answers = answers.set_axis(rows.index).assign(id=rows["id"], smiles=rows["smiles"])
             answers["reason"] = rows["problem"].where(rows["problem"] != "", answers["reason"])
             yield answers[list(dict.fromkeys([*COLUMNS, *answers]))]
@@ -152,15 +164,39 @@ class SavedModel:
     def inputs(self, table: Table) -> pd.DataFrame:
         return inputs_of(table, self.about.task.supplies, self.domain)
 
-    def _answers(self, inputs: pd.DataFrame, unit: Unit) -> pd.DataFrame:
+    def _answer_all(self, inputs: pd.DataFrame, unit: Unit) -> Iterator[pd.DataFrame]:
+        spread = len(inputs) > _FEW and not self.about.isolated
+        size = min(BATCH_ROWS, -(-len(inputs) // workers.thread_count())) if spread else BATCH_ROWS
+        waiting = [inputs.iloc[at : at + size] for at in range(0, len(inputs) or 1, size)]
+        if spread:
+            work = partial(_in_time, partial(self._answers, unit))
+            with suppress(workers.WorkerDied):
+                for answers in workers.spread(work, waiting[:]):
+                    del waiting[0]
+                    yield answers
+        # What workers left has a molecule that ends a process, which isolation can single out.
+        about = self.about.model_copy(update={"isolated": self.about.isolated or spread})
+        yield from map(partial(replace(self, about=about)._answers, unit), waiting)
+
+    def _answers(self, unit: Unit, inputs: pd.DataFrame) -> pd.DataFrame:
         calibration = self.about.calibration
         answers = self.values(inputs, calibration.uses_std)
         smiles = inputs.loc[answers["prediction"].notna(), "smiles"]
         answers = answers.join(self.domain.neighbours(smiles, calibration.domain_limit))
-        centre, reach = answers["prediction"].to_numpy(float), calibration.reach(answers)
-        sides = [0, 1, -1] if reverses(unit) else [0, -1, 1]
-        ends = np.column_stack([centre + side * reach if side else centre for side in sides])
-        converted = from_stored(ends, unit, inputs["smiles"])
-        for column, values in zip(("prediction", "lower", "upper"), converted.T, strict=True):
-            answers[column] = rounded(values)
+        centre, reach = answers["prediction"].astype(float), calibration.reach(answers)
+        answers = answers.assign(lower=centre - reach, upper=centre + reach)
+        own = [(name, f"{name}_lower", f"{name}_upper") for name in answers]
+        for value, *ends in [("prediction", "lower", "upper"), *own]:
+            if set(ends) <= set(answers):
+                converted = from_stored(answers[[value, *ends]], unit, inputs["smiles"])
+                names = [value, *(reversed(ends) if reverses(unit) else ends)]
+                answers = answers.assign(**dict(zip(names, map(rounded, converted.T), strict=True)))
         return answers.drop(columns="std", errors="ignore")
+
+
+def _in_time(function: Callable[[pd.DataFrame], T], batch: pd.DataFrame) -> T:
+    signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS_PER_BATCH)  # unhandled, it ends the worker
+    try:
+        return function(batch)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

@@ -32,7 +32,11 @@ def write_predictions(model: SavedModel, table: Table, out: Path | None, unit: s
         raise BenchError(f"None of the {total} rows could be predicted.{commonest}")
     domain = "" if model.domain.fingerprints is None else f"; {outside} are out of domain"
     log.info("Predicted %d of %d rows, in %s%s.", predicted, total, shown, domain)
+    if model.about.description:
+        log.info("%s", model.about.description)
     if reasons:
         log.warning("Rows without a value: %d. See the column `reason`.", total - predicted)
     if not model.about.calibration.n_errors:
-        log.warning("There are no intervals: they need %d training compounds.", FEWEST_ROWS)
+        log.warning(
+            "There are no intervals: they need %d training compounds to hold out.", FEWEST_ROWS
+        )

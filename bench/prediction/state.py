@@ -26,7 +26,8 @@ _BOOSTER = "lightgbm.basic.Booster"
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, secrets: Mapping[str, str]) -> None:
+        self.secrets = secrets
         self.files: Files = {}
         self._arrays: dict[int, tuple[Any, str]] = {}  # held, so that no other takes the id
 
@@ -43,6 +44,8 @@ class _Writer:
 
     def node(self, value: Any) -> Any:
         kind = type(value)
+        if kind is str and value in self.secrets:
+            return {"environment": self.secrets[value]}
         if value is None or kind in (bool, int, float, str):
             return value
         if kind is list:
@@ -98,8 +101,8 @@ def _pickled_with_code(value: Any) -> bytes:
 
 
 class _Reader:
-    def __init__(self, files: Mapping[str, bytes], trusted: bool) -> None:
-        self.files, self.trusted = files, trusted
+    def __init__(self, files: Mapping[str, bytes], trusted: bool, secrets: dict[str, str]) -> None:
+        self.files, self.trusted, self.secrets = files, trusted, secrets
         self._arrays: dict[str, Any] = {}
 
     def value(self, node: Any) -> Any:
@@ -134,7 +137,21 @@ class _Reader:
                 return pickle.loads(self.files[content])
             case "pickle":
                 raise trust.NeedsTrust("a pickle")
+            case "environment":
+                return self._resolved(content)
         raise ValueError(f"it holds a {kind!r}")
+
+    def _resolved(self, written: str) -> str:
+        if not self.trusted:
+            raise trust.NeedsTrust(f"it reads {written}")
+        from omegaconf import OmegaConf, errors
+
+        try:
+            value = str(OmegaConf.create([written])[0])
+        except errors.OmegaConfBaseException:
+            raise InputError(f"The model reads {written}, which has no value here.") from None
+        self.secrets[value] = written
+        return value
 
     def _object(self, name: str, state: Any) -> Any:
         if (cls := trust.own_class(name)) is None:
@@ -155,14 +172,20 @@ class _Reader:
         return value
 
 
-def dumps(value: Any) -> Files:
-    writer = _Writer()
+def dumps(value: Any, secrets: Mapping[str, str] | None = None) -> Files:
+    """A string that is among `secrets` is left out, and its interpolation written instead."""
+    writer = _Writer(secrets or {})
     root = json.dumps(writer.node(value)).encode()
     return {_ROOT: root, **writer.files}
 
 
-def loads(files: Mapping[str, bytes], trusted: bool = False) -> Any:
-    value = _Reader(files, trusted).value(json.loads(files[_ROOT]))
+def loads(
+    files: Mapping[str, bytes], trusted: bool = False, secrets: dict[str, str] | None = None
+) -> Any:
+    """`secrets` is filled with what was read from the environment."""
+    value = _Reader(files, trusted, {} if secrets is None else secrets).value(
+        json.loads(files[_ROOT])
+    )
     if not trusted and (code := trust.foreign_code(value)):
         raise trust.NeedsTrust(code)
     return value

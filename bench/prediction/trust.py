@@ -15,6 +15,7 @@ from bench.errors import InputError
 _OWN_MODULES = ("bench.baselines.", "bench.prediction.adapters.", "bench.features.")
 # Beside those that skops trusts. It leaves the trees out since nothing checks their indices.
 _LIBRARY_TYPES = (
+    "collections.OrderedDict",
     "lightgbm.basic.Booster",
     "lightgbm.sklearn.LGBMRegressor",
     "numpy.dtype",

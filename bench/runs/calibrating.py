@@ -9,8 +9,8 @@ import pandas as pd
 from bench import featurizing, records
 from bench.chem.identity import compound_groups
 from bench.chem.similarity import nearest, packed_fingerprints
-from bench.data.folds import folds
-from bench.dataset import RELATION
+from bench.data.folds import folds, honest_splits
+from bench.dataset import BORROWED, RELATION, SEEN
 from bench.features import Array, Features
 from bench.prediction import estimators
 from bench.prediction.calibration import FEWEST_ROWS, Calibration, calibrate
@@ -56,26 +56,24 @@ def _fit_and_predict(
 
 def _from_refits(run: FittedRun, X: Features, rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
     compounds, plan = pd.factorize(compound_groups(rows["smiles"]))[0], run.fit.plan
-    if len(set(compounds)) < FEWEST_ROWS:
+    if len(set(compounds[rows.index.isin(_telling(X))])) < FEWEST_ROWS:
         return
     log.info("Calibrating the intervals on training rows. This is done once for each fit.")
     y = rows["value"].to_numpy(float)
-    for seen, unseen in folds(compounds, _FOLDS, plan.seed):
+    splits = honest_splits(X.rows, compounds, lambda own: folds(compounds[own], _FOLDS, plan.seed))
+    for seen, unseen in splits:
         yield workers.call(_fit_and_predict, plan, run.tuned, X[seen], y[seen], X[unseen])
 
 
-def _telling(run: FittedRun, rows: pd.DataFrame) -> pd.Index:
+def _telling(X: Features) -> pd.Index:
     """The rows whose errors are like those of a new molecule of the task."""
-    if RELATION in rows:
-        rows = rows[rows[RELATION] == "="]
-    if "pool" in rows and rows["trusted"].sum() >= FEWEST_ROWS:
-        rows = rows[rows["trusted"]]
-    return rows.index
+    exact = X.rows.filter([RELATION]).eq("=").all(axis=1)
+    return X.rows.index[exact & ~X.rows.filter([BORROWED, SEEN]).any(axis=1)]
 
 
 def _held_out(run: FittedRun, X: Features, rows: pd.DataFrame) -> pd.DataFrame | None:
     """Each row's first prediction by a fit that did not see it, until there are enough."""
-    fingerprints, wanted = packed_fingerprints(rows["smiles"]), _telling(run, rows)
+    fingerprints, wanted = packed_fingerprints(rows["smiles"]), _telling(X)
     parts: list[pd.DataFrame] = []
     source = _from_protocol(run) or _from_estimator(run, rows.index) or _from_refits(run, X, rows)
     for fold in source if len(wanted) >= FEWEST_ROWS else ():
@@ -99,10 +97,10 @@ def _known_inputs(run: FittedRun) -> pd.DataFrame | None:
 
 
 def _study(run: FittedRun) -> tuple[Calibration, Domain]:
-    train = run.fit.train
-    # Not `training_data`, which is empty for a model that learns nothing.
-    X, _ = featurizing.featurize(run.fit.featurizers, train.inputs)
-    X = Features(X.rows.join(train.side_labels), X.blocks)
+    train, X = run.fit.train, run.fit.X
+    if not run.fit.traits.learns:  # it was given no rows, but its errors on them tell as much
+        X, _ = featurizing.featurize(run.fit.featurizers, train.inputs)
+        X = Features(X.rows.join(train.side_labels), X.blocks)
     rows = train.rows.loc[X.rows.index]
     smiles = (rows if run.fit.traits.learns else train.rows)["smiles"]
     return calibrate(_held_out(run, X, rows)), Domain.of(smiles, X, _known_inputs(run))

@@ -24,7 +24,7 @@ def resample(plan: Plan, data: Examples, numbered: tuple[int, tuple[Array, Array
     tuning = tune(plan, inner.X, inner.y, inner.groups, number)
     with measured() as cost:
         model = estimators.fit(estimators.new_model(plan, tuning.best), inner.X, inner.y, plan.seed)
-        predictions = estimators.predict(model, data.X[held], with_std=False)
+        predictions = estimators.predict(model, data.X[held])
     result = ResampleResult(predictions, tuning.best, tuning.trials, total([tuning.cost, cost]))
     cache.store(plan.resample_file(number), value=result)
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from bench import catalog, records
 from bench.contracts import Model
-from bench.dataset import RELATION, Benchmark
+from bench.dataset import BORROWED, RELATION, Benchmark, Dataset
 from bench.errors import InputError
 from bench.features import Array, Features
 from bench.prediction import estimators
@@ -24,16 +24,17 @@ from bench.records.schema import Record
 from bench.runs import fitting
 from bench.runs.plan import Plan
 from bench.runs.recipe import Recipe
-from bench.runs.stored_config import inert, revived
+from bench.runs.stored_config import hidden_values, inert, revived
 from bench.runs.training import Training
 from bench.runtime import cache, workers
+from bench.userdata import versions
 
 log = logging.getLogger(__name__)
 _QUIET_CODE = ("bench.baselines.", "bench.tasks.", "sklearn.")
 
 
-def _fitted(plan: Plan, tuned: dict[str, Any]) -> Fitted:
-    return Fitted(fitting.load_model(plan, tuned)[0])
+def _fitted(plan: Plan, tuned: dict[str, Any], secrets: dict[str, str]) -> Fitted:
+    return Fitted(fitting.load_model(plan, tuned)[0], secrets=secrets)
 
 
 def _needs_a_worker(*configs: catalog.Config) -> bool:
@@ -83,7 +84,10 @@ class FittedRun:
             },
             isolated=_needs_a_worker(plan.model, self.fit.featurizers),
         )
-        return SavedModel(about, Lazy(partial(_fitted, plan, self.tuned)))
+        hidden = hidden_values(self.fit.recipe.config, self.fit.recipe.visible)
+        # A default that the interpolation spells out is no secret.
+        secrets = {value: written for value, written in hidden if value not in written}
+        return SavedModel(about, Lazy(partial(_fitted, plan, self.tuned, secrets)))
 
     def training_data(self) -> tuple[Features, Array]:
         """Empty for a model that learns nothing."""
@@ -112,6 +116,19 @@ def benchmark_of(run: FittedRun) -> Benchmark:
     return run.fit.recipe.benchmark()
 
 
+def _training_set(recipe: Recipe, record: Record) -> Dataset:
+    """The test set is read only for rows that must lose its compounds again."""
+    config = recipe.config["train"]
+    if "rows" in config:
+        for folder in recipe.config_dirs:
+            catalog.make_importable(folder)
+        rows = catalog.build(config["rows"])
+        own = Dataset(config["name"], config["label"], rows, tuple(record.task.supplies))
+        if record.train and own.ref.hash == record.train.hash:
+            return own
+    return recipe.benchmark().train
+
+
 def find(run_id: str, results: Path, config_dir: Path | None = None) -> FittedRun:
     """The run with this id (or start of one), among `results` or else the reference records."""
     reference = Path(str(resources.files("bench.leaderboard") / "reference"))
@@ -120,7 +137,12 @@ def find(run_id: str, results: Path, config_dir: Path | None = None) -> FittedRu
     if record.run is None or record.train is None:
         raise InputError(f"{record.run_id} is an outside entry, so there is no model to use")
     recipe = Recipe.from_record(record, config_dir)
-    train = recipe.benchmark().train
+    train = _training_set(recipe, record)
+    if train.ref.hash != record.train.hash and (version := versions.version_of(record.train)):
+        # An early record does not name the version of its set, which has grown since.
+        then = zip(("task", "train"), versions.configs_at(record.train.name, version), strict=True)
+        recipe = replace(recipe, config=recipe.config | dict(then))
+        train = _training_set(recipe, record)
     if train.ref.hash != record.train.hash:
         raise InputError(
             f"{record.train.label} has changed since {record.run_id} was run. "
@@ -149,7 +171,8 @@ def on_all_data(run: FittedRun) -> FittedRun:
     if benchmark.test.ref.hash != run.record.test.hash:
         raise InputError(f"{run.record.test.label} has changed since {run.record.run_id} was run.")
     # The test rows are what the task is about, so a model that tells sources apart trusts them.
-    marks = {"trusted": True, "source": benchmark.test.name, "pool": benchmark.test.name}
+    source = test.get("source", run.record.task.name)
+    marks = {"trusted": True, "source": source, BORROWED: False}
     test = test.assign(**{name: mark for name, mark in marks.items() if name in train})
     test = test.rename(index={id_: f"test {id_}" for id_ in train.index.intersection(test.index)})
     rows = pd.concat([train, test]).fillna({RELATION: "="})

@@ -118,9 +118,10 @@ def test_finds_the_noisy_source(synthetic):
 @pytest.mark.parametrize("kind", [GPR, SparseGPR])
 def test_a_pooled_set_gives_each_source_its_own_offset_and_noise(synthetic, kind):
     X, y, truth = synthetic(700)
-    pool = np.where(np.arange(700) < 40, "mine", "public")
+    public = np.arange(700) >= 40
+    pool = np.where(public, "public", "mine")
     y[40:] += 2 + np.random.default_rng(1).normal(0, 0.6, 660)
-    pooled = Features(X.rows.assign(pool=pool, source=pool, trusted=pool == "mine"), X.blocks)
+    pooled = Features(X.rows.assign(source=pool, trusted=~public, borrowed=public), X.blocks)
     model = kind(steps=30, batch_size=100).fit(pooled[:400], y[:400])
     alone = kind(steps=30).fit(X[:40], y[:40])
     errors = [np.abs(each.predict(X[400:]) - truth[400:]).mean() for each in (model, alone)]

@@ -41,11 +41,10 @@ MODELS = [
 @pytest.mark.parametrize("name", MODELS)
 def test_model_conforms(name, monkeypatch, tmp_path):
     monkeypatch.syspath_prepend(TOY)
-    config = catalog.compose(["task=toy", f"model={name}"], TOY)
-    if "max_held_out" in config.model:
-        config.model.max_held_out = 10  # a stack's every fold costs a fit of each member
-    recipe = Recipe.from_hydra(config, config.hydra)
-    benchmark = catalog.benchmark_of(recipe.config["task"], recipe.config["train"])
+    recipe = Recipe.compose(["task=toy", f"model={name}"], TOY)
+    if "max_held_out" in recipe.config["model"]:
+        recipe.config["model"]["max_held_out"] = 10  # each fold costs a fit of each member
+    benchmark = recipe.benchmark()
     fit = Training(recipe, benchmark.train)
     rows = pd.concat([benchmark.test.inputs, pd.DataFrame({"smiles": AWKWARD}, list("xyz"))])
     new, failures = featurizing.featurize(fit.featurizers, rows.assign(melting_point=300.0))

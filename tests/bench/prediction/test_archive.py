@@ -8,14 +8,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from lightgbm import LGBMRegressor
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.linear_model import Ridge
 from sklearn.tree import DecisionTreeRegressor
 
 import bench
 from bench.cli import main
 from bench.errors import InputError
 from bench.prediction import state
-from bench.userdata import sets
 
 NEW = ["OCCc1ccccc1", "NCCCC1CCOC1", "no molecule"]
 OWN = """
@@ -80,7 +81,9 @@ def test_the_file_alone_predicts_as_the_run_does_and_imports_little(forest, save
 
 def test_it_holds_no_training_structure_and_says_what_it_holds(forest, saved):
     text = b"".join(contents(saved).values())
-    assert not any(each.encode() in text for each in sets.export("made_up", part="train")["smiles"])
+    assert not any(
+        each.encode() in text for each in bench.load_data("made_up", part="train")["smiles"]
+    )
     model = bench.load_model(saved)
     assert [note for note in model.about.notes if "fingerprints" in note] == model.about.notes
     assert (
@@ -105,7 +108,7 @@ def test_a_model_that_needs_its_training_rows_says_so(forest, run, caplog):
 def test_all_data_learns_the_test_rows_and_has_no_score(forest, saved, caplog):
     assert main(["export", forest.run_id, "--all-data", "--out", "all.qspr"]) == 0
     assert "no test score of its own" in caplog.text
-    whole, test = bench.load_model("all.qspr"), sets.export("made_up", part="test")
+    whole, test = bench.load_model("all.qspr"), bench.load_data("made_up", part="test")
     assert whole.about.all_data and whole.about.scores is None and whole.about.n_train == 1000
     new, old = (each.predict(test) for each in (whole, bench.load_model(saved)))
     assert (new["similarity"] == 1).all() and new["lower"].notna().all()
@@ -190,3 +193,33 @@ def test_export_writes_nothing_but_a_qspr_file(forest):
     Path("data.csv").write_text("kept")
     assert main(["export", forest.run_id, "--out", "data.csv"]) == 2
     assert Path("data.csv").read_text() == "kept"
+
+
+@pytest.mark.parametrize("estimator", [Ridge(), LGBMRegressor(n_estimators=5, verbosity=-1)])
+def test_an_estimator_object_needs_no_trust(forest, estimator):
+    result = bench.run(task="made_up", featurizer="ecfp", model=estimator)
+    model = bench.load_model(result.model.save("object.qspr"))
+    assert model.predict(NEW).equals(result.model.predict(NEW))
+
+
+def test_an_outside_program_needs_trust_and_a_secret_stays_out(forest, run, monkeypatch):
+    script = str(Path(__file__).parents[2] / "fixtures" / "program" / "carbons.py")
+    config = {
+        "_target_": "bench.baselines.models.command.Command",
+        "features": {},
+        "train_command": [sys.executable, "${oc.env:BENCH_SCRIPT}", "train", "{train}", "{model}"],
+        "predict_command": [
+            *(sys.executable, "${oc.env:BENCH_SCRIPT}", "predict"),
+            *("{model}", "{test}", "{predictions}"),
+        ],
+    }
+    Path("outside/model").mkdir(parents=True)
+    Path("outside/model/carbons.yaml").write_text(json.dumps(config))
+    monkeypatch.setenv("BENCH_SCRIPT", script)
+    original = bench.load_model(run("made_up", "model=carbons", config_dir=Path("outside")).run_id)
+    with pytest.raises(InputError, match="--trust"):
+        bench.load_model(original.save("outside.qspr"))
+    again = bench.load_model("outside.qspr", trust=True).save("again.qspr")
+    assert not any(script.encode() in data for data in contents(again).values())
+    assert not any(name.endswith(".pickle") for name in contents(again))
+    assert bench.load_model(again, trust=True).predict(NEW).equals(original.predict(NEW))

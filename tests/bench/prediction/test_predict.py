@@ -1,3 +1,4 @@
+import json
 import logging
 import re
 import shlex
@@ -10,12 +11,13 @@ import pytest
 
 import bench
 from bench import records
+from bench.api.models import score_later
 from bench.cli import main
 from bench.errors import InputError
 from bench.prediction import model as saved_model
 from bench.prediction.calibration import calibrate
 from bench.runs import jobs
-from bench.userdata import sets
+from bench.runtime import workers
 
 DOCS = Path(__file__).parents[3] / "docs"
 PICKY = """
@@ -45,7 +47,7 @@ def predict(run_id, text):
 
 def test_on_the_test_set_it_repeats_the_run_and_covers_nine_in_ten(forest, monkeypatch):
     monkeypatch.setattr(saved_model, "BATCH_ROWS", 190)
-    test = sets.export("made_up", part="test").sample(frac=1, random_state=0, ignore_index=True)
+    test = bench.load_data("made_up", part="test").sample(frac=1, random_state=0, ignore_index=True)
     out = predict(forest.run_id, test.to_csv(index=False))
     stored = records.read_predictions(forest.folder)["prediction"]
     assert list(out["id"]) == list(test["id"])
@@ -57,7 +59,7 @@ def test_on_the_test_set_it_repeats_the_run_and_covers_nine_in_ten(forest, monke
 
 def test_each_row_gets_a_value_or_a_reason(forest, monkeypatch, caplog):
     monkeypatch.setattr(saved_model, "BATCH_ROWS", 2)
-    known = sets.export("made_up", part="train").iloc[0]
+    known = bench.load_data("made_up", part="train").iloc[0]
     rows = [f"007,{known.smiles}", "007,[SiH3][Ge][SiH3]", "=x,CC O", ",", "b,", f",{'C' * 501}"]
     out = predict(forest.run_id, "\n".join(["id,smiles", *rows]))
     assert list(out.columns) == saved_model.COLUMNS
@@ -122,7 +124,7 @@ def test_predicting_nothing_fails(forest, capsys):
 def test_an_id_is_not_passed_on_for_another_molecule(forest, measured, run):
     measured[["id"]].assign(size=measured["smiles"].str.len()).to_csv("sizes.csv", index=False)
     outcome = run("made_up", "model=rf", "featurizer=file", "featurizer.file.path=sizes.csv")
-    test = sets.export("made_up", part="test")[:2]
+    test = bench.load_data("made_up", part="test")[:2]
     model = bench.load_model(bench.load_model(outcome.run_id).save("sizes.qspr"))
     out = model.predict(test.assign(smiles=[test["smiles"].iloc[0], "CI"]))
     assert list(out["prediction"].notna()) == [True, False]
@@ -135,7 +137,7 @@ def test_the_protocols_predictions_calibrate_without_a_fit(forest, run, caplog):
         calibration = bench.load_model(outcome.run_id).about.calibration
     assert "Calibrating" not in caplog.text
     first = records.read_predictions(outcome.folder, records.VALIDATION).query("resample < 2")
-    errors = first["prediction"] - sets.export("made_up", part="train").set_index("id")["value"]
+    errors = first["prediction"] - bench.load_data("made_up", part="train").set_index("id")["value"]
     assert calibration.n_errors == len(first)
     assert 0.9 <= (errors.abs() <= calibration.flat_half_width + 1e-9).mean() < 0.91
 
@@ -154,6 +156,51 @@ def test_contributions_add_up_and_name_the_cause(forest, run, name):
     assert "not valid" in rows.loc["broken", "reason"]
     pieces = model.explain("OCCCc1ccc(Cl)cc1", by="fragments").set_index("feature")["contribution"]
     assert pieces["*O (atoms 0)"] > 0 > pieces["*Cl (atoms 8)"]
+
+
+def test_a_model_outlives_its_set_and_is_scored_on_what_came_later(
+    measured, register, run, monkeypatch, tmp_path
+):
+    register(measured[::8], "growing")
+    outcome = run("growing", "model=rf", "model.n_estimators=5")
+    before = bench.load_model(outcome.run_id)
+    file = before.save("growing.qspr")
+    with pytest.raises(InputError, match="gained no compound"):
+        score_later(file)
+    later = measured[3::20]
+    register(pd.concat([later, measured[:1].assign(id="again")]), "growing", "--append")
+    errors = before.predict(later)["prediction"] - later["mp"] - 273.15
+    scores = score_later(file)
+    assert (scores.n, scores.mae) == (len(later), pytest.approx(errors.abs().mean()))
+
+    # As an early record, which names no version, on a machine that has no fit of it.
+    content = json.loads((outcome.folder / "record.json").read_text())
+    config = content["run"]["config"]
+    del config["train"]["rows"]["version"], config["task"]["test"]["rows"]["version"]
+    (outcome.folder / "record.json").write_text(json.dumps(content))
+    monkeypatch.setenv("BENCH_CACHE", str(tmp_path))
+    assert bench.load_model(outcome.run_id).predict(later).equals(before.predict(later))
+
+
+def test_a_worker_that_dies_loses_no_row(forest, measured, monkeypatch):
+    model = bench.load_model(forest.run_id)
+    expected, spread, calls = model.predict(measured[:40]), workers.spread, []
+
+    def dying(function, items):
+        calls.append(function)
+        yield from spread(function, items if calls[1:] else items[:1])
+        if not calls[1:]:
+            raise workers.WorkerDied("on purpose")
+
+    monkeypatch.setattr(saved_model, "_FEW", 10)
+    monkeypatch.setattr(saved_model, "BATCH_ROWS", 15)
+    monkeypatch.setattr(workers, "spread", dying)
+    assert model.predict(measured[:40]).equals(expected) and calls
+
+
+def test_blank_rows_keep_their_place(forest):
+    out = predict(forest.run_id, "smiles\nCCO\n\nCCN\n")
+    assert list(out["prediction"].notna()) == [True, False, True]
 
 
 def test_a_small_set_gives_values_without_intervals(register, run, measured, caplog):
@@ -210,7 +257,7 @@ def test_a_molecule_that_fails_the_model_fails_alone_and_its_sd_sets_the_width(f
 def test_a_supplied_melting_point_is_read_with_its_unit(folder):
     outcome = jobs.run(["task=solubility_tight", "train=d300", "model=gse"])
     jobs.run(["task=solubility_loose", "train=d300", "model=gse"])  # which shares the fit
-    test = sets.export("solubility_tight", part="test").iloc[0]
+    test = bench.load_data("solubility_tight", part="test").iloc[0]
     text = f"smiles,melting_point_C\n{test.smiles},\nCCI,25\nCCI,125\nCCI,\n"
     out = predict(outcome.run_id, text)
     assert out["prediction"][0] == records.read_predictions(outcome.folder)["prediction"][test.id]

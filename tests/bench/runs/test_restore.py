@@ -7,6 +7,7 @@ import loky
 import pytest
 
 import bench
+from bench import catalog
 from bench.errors import InputError
 from bench.runs.restore import benchmark_of, restore
 
@@ -38,6 +39,20 @@ def test_runs_that_share_a_fit_each_get_their_own_task(toy, fits):
     assert fits() == 1
     for record in (first, second):
         assert benchmark_of(restore(record.run_id, toy.results)).test.ref == record.test
+
+
+def test_predicting_reads_no_test_row(toy, monkeypatch):
+    run_id, build = toy.record().run_id, catalog.build
+
+    def refusing(config, **arguments):
+        assert config.get("part") != "test"
+        return build(config, **arguments)
+
+    monkeypatch.setattr(catalog, "build", refusing)
+    monkeypatch.setattr(catalog.benchmarks, "build", refusing)
+    with pytest.raises(AssertionError):
+        benchmark_of(restore(run_id, toy.results))
+    assert bench.load_model(run_id, results=toy.results).predict("CCO")["upper"].notna().all()
 
 
 def test_no_test_label_is_sent_to_a_worker(toy, new_cache, monkeypatch, tmp_path):
