@@ -46,6 +46,7 @@ PAPER_NAMES = {
     "GPR": "Gaussian process regression",
     "GPR†": "Gaussian process regression, trained and tested on the drug-like range alone",
 }
+LOOKUPS = {"DescriptorFile", "PublishedProperties", "SuppliedMeltingPoint"}
 RELATIVE = "the geometric mean of the error on each set over that of guessing the training mean"
 _MOST_BLOCKS = 2  # of features, in a title
 _FIXED_DECIMALS = {"r2": 2, "spearman": 2, "within": 0, "coverage": 0}
@@ -128,6 +129,12 @@ def summary(record: Record) -> str:
         what = declared.method or "A blind entry to a challenge, known by its code"
         return f"{what.rstrip('.')}. Its training data, as declared: {declared.training_data}"
     return about_model(record).get("summary") or "Its YAML file has no `about` to describe it."
+
+
+def needs_lookup(record: Record) -> bool:
+    """Whether some of a run's features are looked up, so that a structure alone is not enough."""
+    blocks = (record.run and record.run.config.get("featurizer")) or {}
+    return any(block.get("class", "").rpartition(".")[2] in LOOKUPS for block in blocks.values())
 
 
 def variant(entry: Entry) -> str:
@@ -237,8 +244,8 @@ def noise_floor(task: TaskInfo) -> str | None:
 def duration(seconds: float) -> str:
     for unit, size in (("h", 3600), ("min", 60)):
         if seconds >= 2 * size:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
+            return f"{seconds / size:.{0 if seconds >= 10 * size else 1}f} {unit}"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{max(seconds, 0.1):.1f} s"
 
 
 def settings(values: dict[str, Any]) -> str:

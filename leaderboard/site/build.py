@@ -98,6 +98,7 @@ class _Site:
         self.molecules = {standings: self._molecules(standings) for standings in self.boards}
         self.pages = Pages(
             has_papers=any(standings.published for standings in self.boards),
+            shipped=SHIPPED,
             has_docs=(folder.path / "docs" / FRONT).exists(),
         )
         self.entry_pages = EntryPages(folder, self.pages, evidence, stored, privacy, reports)
@@ -139,7 +140,7 @@ class _Site:
     def _add_overview(self) -> None:
         slugs = {standings.board.key: standings.slug for standings in self.boards}
         shared = {"boards": self.boards, "overviews": self.overviews, "slugs": slugs}
-        self._page(FRONT, "front.html", reports=self.reports, shipped=SHIPPED, **shared)
+        self._page(FRONT, "front.html", reports=self.reports, **shared)
         self._page("method.html", "guide.html")
         self._page("submit.html", "submit.html", boards=self.boards, molecules=self.molecules)
         if self.pages.shared["has_papers"]:

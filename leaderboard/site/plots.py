@@ -16,7 +16,7 @@ from .overview import Overview
 from .standings import Standings
 
 Plot = dict[str, Any]
-MOST_ROWS = 25  # of a ranking, so that it fits a page
+MOST_ROWS = 20  # of a ranking, so that it fits a page
 _LABEL_LETTERS, _CAPTION_LETTERS = 31, 62
 
 

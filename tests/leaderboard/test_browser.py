@@ -205,7 +205,7 @@ def test_a_comparison_has_the_figures_of_the_command(browser, site, world, bench
 def test_the_steps_of_add_yours_end_in_an_entry(browser, site, world, bench, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with visit(browser, site, "boards/second-second.html") as page:
-        page.get_by_role("link", name="Add an entry").click()
+        page.locator("main").get_by_role("link", name="Add yours").click()
         steps = page.locator(".steps:visible")
         molecules = pd.read_csv(site / steps.get_by_role("link").get_attribute("href"))
         commands = steps.locator(".command code").all_inner_texts()

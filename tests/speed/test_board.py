@@ -20,9 +20,10 @@ TUNED = ["model=rf", "search=tpe", "search.trials=10", "protocol=nested", "proto
 
 
 @pytest.mark.public_data
-def test_a_thousand_records_build_in_a_minute_and_two_gigabytes(compare, benchmark, tmp_path):
-    """All on one board, each with a search history: the worst case for the test of ties."""
+def test_a_thousand_records_and_one_more(compare, benchmark, tmp_path):
+    """All on one board, each a method with a search history: the worst case for ties and pairs."""
     record = read_record(jobs.run(["task=toy", *TUNED, f"results={tmp_path}"], TOY).folder)
+    record.run.config |= {"task": {}, "train": {}}  # the toy's loaders would make it private
     data = catalog.load_benchmark("solubility_tight", "d300")
     on_data = {"task": data.task, "test": data.test.ref, "train": data.train.ref}
     measured, rng = data.test.rows["value"], np.random.default_rng(0)
@@ -34,7 +35,9 @@ def test_a_thousand_records_build_in_a_minute_and_two_gigabytes(compare, benchma
             "run_id": f"run-{number}",
             "name": f"run {number}",
             "scores": scores.model_copy(update={"intervals": record.scores.intervals}),
-            "run": record.run.model_copy(update={"pairing_key": str(number)}),
+            "run": record.run.model_copy(
+                update={"pairing_key": str(number), "settings": {"model.number": number}}
+            ),
         }
         predictions = made_up.to_frame("prediction")
         write_record(tmp_path / "results", record.model_copy(update=changes), predictions)
@@ -54,5 +57,7 @@ def test_a_thousand_records_build_in_a_minute_and_two_gigabytes(compare, benchma
     assert all(page.read_text().count('class="chart"') == 2 for page in pages)
     add_record(RECORDS)
     start = time.perf_counter()
-    assert build()[1] == 0
+    _, status, usage = build()
+    assert status == 0 and (tmp_path / f"site/entries/run-{RECORDS}.html").exists()
+    benchmark.extra_info["rebuild_cpu"] = usage.ru_utime + usage.ru_stime
     benchmark.extra_info["rebuild_seconds"] = time.perf_counter() - start
