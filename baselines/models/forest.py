@@ -66,7 +66,7 @@ class RandomForest(Model):
         with ThreadPoolExecutor(len(shares)) as threads:
             trees = [tree for share in threads.map(grow, shares) for tree in share]
         self.trees_ = Trees.joining(trees)
-        gini = sum(tree.compute_feature_importances() for tree in trees)
+        gini = np.sum([tree.compute_feature_importances() for tree in trees], axis=0)
         # Gini importance of each of `Features.columns`.
         self.feature_importances_ = np.zeros(self.n_features_in_)
         self.feature_importances_[self.imputer_.kept] = gini / (gini.sum() or 1)

@@ -13,6 +13,8 @@ from bench.runtime import workers
 Packed = NDArray[np.uint64]
 _BLOCK_ROWS = 64
 _WORTH_A_WORKER = 5_000  # molecules
+_WORTH_COMPILED_LOOPS = 100_000  # pairs; fewer take less time than numba's import
+_BITS_IN_BYTE = np.array([byte.bit_count() for byte in range(256)], np.uint8)
 
 
 def packed_fingerprints(smiles: Collection[str], radius: int = 2, bits: int = 2048) -> Packed:
@@ -59,7 +61,15 @@ class Library:
 
 def tanimoto(a: Packed, b: Packed) -> NDArray[np.float64]:
     """The similarity of each row of `a` to each row of `b`, equal to RDKit's to the last bit."""
-    return Library(b).similarities(a)
+    if len(a) * len(b) >= _WORTH_COMPILED_LOOPS or a.shape[1] != b.shape[1]:
+        return Library(b).similarities(a)
+    shared = _bit_counts(a[:, None] & b)
+    return np.asarray(shared / np.maximum(_bit_counts(a)[:, None] + _bit_counts(b) - shared, 1))
+
+
+def _bit_counts(words: Packed) -> NDArray[np.int64]:
+    octets = np.ascontiguousarray(words).view(np.uint8)
+    return np.asarray(_BITS_IN_BYTE[octets].sum(axis=-1, dtype=np.int64))
 
 
 def row_blocks(rows: int) -> Iterator[slice]:
@@ -69,9 +79,10 @@ def row_blocks(rows: int) -> Iterator[slice]:
 def nearest(query: Packed, reference: Packed) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     """For each query its highest similarity, and the first reference row that has it."""
     best, position = np.empty(len(query)), np.empty(len(query), np.intp)
-    library = Library(reference)
+    few = len(query) * len(reference) < _WORTH_COMPILED_LOOPS
+    compare = partial(tanimoto, b=reference) if few else Library(reference).similarities
     for block in row_blocks(len(query)):
-        similarity = library.similarities(query[block])
+        similarity = compare(query[block])
         best[block], position[block] = similarity.max(axis=1), similarity.argmax(axis=1)
     return best, position
 

@@ -123,9 +123,8 @@ class _Distances:
 
     def _drop_columns(self) -> None:
         wide, kept = self._table, np.flatnonzero(self._floor < 0)
-        self._names, self._sizes, self._floor = (
-            each[kept] for each in (self._names, self._sizes, self._floor)
-        )
+        self._names, self._sizes = self._names[kept], self._sizes[kept]
+        self._floor = self._floor[kept]
         self._library = Library(self._library.fingerprints[kept])
         self._column = kept.searchsorted(self._column)
         narrow = self._table  # the same cells, so each row moves towards the front

@@ -6,7 +6,7 @@ import pytest
 from rdkit import Chem, DataStructs
 from rdkit.Chem import rdFingerprintGenerator
 
-from bench.chem.similarity import nearest, packed_fingerprints, tanimoto
+from bench.chem.similarity import Library, nearest, packed_fingerprints, tanimoto
 
 SMILES = [f"{'C' * n}{middle}{'O' * m}" for n in range(1, 31) for middle in "NS" for m in range(5)]
 
@@ -39,3 +39,11 @@ def test_bad_input_is_refused():
 def test_importing_it_does_not_import_numba():
     check = "import sys, bench.chem.similarity; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize("words", [1, 5, 32])
+def test_few_pairs_get_the_values_of_the_compiled_loop(words):
+    packed = np.random.default_rng(0).integers(2**64, size=(300, words), dtype=np.uint64)
+    packed[0] = 0
+    expected = Library(packed).similarities(packed[:9])
+    np.testing.assert_array_equal(tanimoto(packed[:9], packed), expected)
