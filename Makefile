@@ -8,7 +8,7 @@ ifneq ($(wildcard ../shared/data),)
 export BENCH_MIRROR ?= $(abspath ../shared/data)
 endif
 
-.PHONY: demo test lint speed core everything
+.PHONY: demo test lint docs speed core everything
 
 demo: core
 	$(BIN)/bench run -m suite=quick
@@ -25,6 +25,9 @@ lint: everything
 	rm -rf build/layers && mkdir -p build/layers && cp -R bench build/layers
 	cp -R baselines leaderboard tasks build/layers/bench
 	cd build/layers && ../../$(BIN)/lint-imports --no-cache ../../pyproject.toml
+
+docs: everything
+	$(BIN)/mkdocs build
 
 speed: everything
 	$(BIN)/pytest tests/speed --benchmark-enable

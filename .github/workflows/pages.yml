@@ -31,6 +31,9 @@ jobs:
       - run: make core
       # This also fails if the data cannot be had, so a site without plots never replaces a whole one.
       - run: .venv/bin/bench verify
+      # The docs go first: the board links to them where they exist.
+      - run: .venv/bootstrap/bin/uv pip install --python .venv --constraint pins.txt mkdocs-material 'mkdocstrings[python]'
+      - run: .venv/bin/mkdocs build
       - run: .venv/bin/bench board --out site
       - uses: actions/upload-pages-artifact@v5
         with:

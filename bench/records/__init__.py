@@ -82,11 +82,14 @@ def record_folders(results: Path) -> list[Path]:
 
 
 def find_record(run_id: str, *places: Path) -> Path:
-    """The folder of the record whose id is, or alone starts with, `run_id`."""
+    """The folder of the record whose id is, or alone starts with, `run_id`. Places go in order."""
     folders = {f.name: f for place in reversed(places) for f in record_folders(place)}
-    matches = [run_id] if run_id in folders else [n for n in folders if n.startswith(run_id)]
-    if len(matches) > 1:
-        raise InputError(f"{run_id!r} could be any of: {', '.join(sorted(matches))}")
-    if not matches:
-        raise unknown_name(f"run in {places[0]}", run_id, folders)
-    return folders[matches[0]]
+    if run_id in folders:
+        return folders[run_id]
+    for place in places:
+        matches = [n for n, f in folders.items() if n.startswith(run_id) and f.parent == place]
+        if len(matches) > 1:
+            raise InputError(f"{run_id!r} could be any of: {', '.join(sorted(matches))}")
+        if matches:
+            return folders[matches[0]]
+    raise unknown_name(f"run in {places[0]}", run_id, folders)

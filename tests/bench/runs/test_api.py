@@ -32,7 +32,8 @@ ConfigStore.instance().store("rf", Theirs, group="model")
 @hydra.main(None, "config", version_base="1.3")
 def main(config):
     before = list(sys.argv)
-    result = bench.run("toy", model="noisy", config_dir=TOY, overrides=[f"model.alpha={config.rate}"])
+    alpha = f"model.alpha={config.rate}"
+    result = bench.run("toy", model="noisy", config_dir=TOY, overrides=[alpha])
     assert sys.argv == before and hydra.compose("config").rate == 1
     print(HydraConfig.get().job.name, result.scores.n)
 
