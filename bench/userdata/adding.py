@@ -72,11 +72,20 @@ def _skip_repeats(ledger: Ledger, has_ids: bool) -> None:
 
 
 def _identify(ledger: Ledger, known: pd.DataFrame) -> pd.DataFrame:
-    """Give a `key` to each row with a value, and return the known molecules with theirs."""
+    """Give each row with a value its molecule's `key` and `drawing`. Returns `known` with keys.
+
+    The drawing is the SMILES that the molecule had, or else its least, in any order of the rows.
+    """
     smiles = ledger.rows.loc[ledger.rows["value"].notna(), "smiles"]
     keys = molecule_keys(pd.concat([smiles, known["smiles"]], ignore_index=True))
     ledger.rows["key"] = keys[: len(smiles)].set_axis(smiles.index)
-    return known.assign(key=keys[len(smiles) :].array).drop_duplicates("key", ignore_index=True)
+    known = known.assign(key=keys[len(smiles) :].array).drop_duplicates("key", ignore_index=True)
+    texts = pd.concat(
+        [known, ledger.rows.loc[smiles.index, ["key", "smiles"]].sort_values("smiles")]
+    )
+    drawings = texts.drop_duplicates("key").set_index("key")["smiles"]
+    ledger.rows["drawing"] = ledger.rows["key"].map(drawings)
+    return known
 
 
 def _require_both_sides(ledger: Ledger, split: str) -> None:

@@ -116,7 +116,7 @@ class Division:
         `known` has the `key`, `id`, `smiles` and `side` of each molecule of earlier versions.
         """
         rows, seed = ledger.open, self.settings.seed or 0
-        groups = compound_groups(pd.concat([rows["smiles"], known["smiles"]], ignore_index=True))
+        groups = compound_groups(pd.concat([rows["drawing"], known["smiles"]], ignore_index=True))
         compounds, known_compounds = groups[: len(rows)].set_axis(rows.index), groups[len(rows) :]
         was_test = known["side"] == TEST
         settled = rows["key"].map(was_test.set_axis(known["key"]))
@@ -125,10 +125,10 @@ class Division:
         if self.marks is None:
             if has_ids and self.kind != "scaffold":
                 settled = settled.fillna(_redrawn(rows, known, compounds))
-            molecules = rows.assign(settled=settled).sort_values("smiles").drop_duplicates("key")
+            molecules = rows.assign(settled=settled).drop_duplicates("key")
             molecules = molecules.set_index("key")
             sides = molecules["settled"].dropna().astype(bool)
-            chosen = _BY_STRUCTURE[self.kind](molecules["smiles"], fraction, seed, sides)
+            chosen = _BY_STRUCTURE[self.kind](molecules["drawing"], fraction, seed, sides)
             is_test, words = rows["key"].map(chosen), f"{self.kind} split, seed {seed}"
         elif self.kind == "date":
             is_test, words = _by_date(ledger, self.marks, compounds, settled, fraction, before)
@@ -152,7 +152,7 @@ def _redrawn(rows: pd.DataFrame, known: pd.DataFrame, compounds: "pd.Series[str]
 
 def _withhold_leaks(ledger: Ledger) -> None:
     train, test = (
-        ledger.rows.loc[ledger.rows["outcome"] == side, "smiles"] for side in (TRAIN, TEST)
+        ledger.rows.loc[ledger.rows["outcome"] == side, "drawing"] for side in (TRAIN, TEST)
     )
     reasons = {
         train.index[i]: f"the same compound as test {ledger.place(test.index[j])}"

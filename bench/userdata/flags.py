@@ -18,7 +18,8 @@ _SOUND = re.compile(r"\[(?:C@@?H?|nH|O-|Cl-|Br-|Na\+)\]|\[N\+\]\((?:=O\)\[O-\]|\
 _UNPAIRED = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
 _NON_METALS = {1, 5, 6, 7, 8, 9, 14, 15, 16, 17, 34, 35, 53}
 _FEWEST_REPEATS, _EXCESS = 5, 4
-_FEWEST_NEIGHBOURS, _NEAR_SHARE = 10, 0.01
+# Near a value, on each side: so many others, or all within this share of the rows and of an SD.
+_FEWEST_NEIGHBOURS, _NEAR_SHARE, _NEAR_SDS = 10, 0.01, 0.1
 
 
 def _is_radical(smiles: str) -> bool:
@@ -36,10 +37,16 @@ def spikes(values: "pd.Series[float]") -> "pd.Series[int]":
     """
     table = values.value_counts().sort_index()
     counts, ranks = table.to_numpy(), table.cumsum().to_numpy()
+    rows, distance = _NEAR_SHARE * len(values), _NEAR_SDS * values.std()
+    lows = np.maximum(
+        ranks.searchsorted(ranks - counts - rows), table.index.searchsorted(table.index - distance)
+    )
+    highs = np.minimum(
+        ranks.searchsorted(ranks + rows), table.index.searchsorted(table.index + distance)
+    )
     found = []
     for at in np.flatnonzero(counts >= _FEWEST_REPEATS):
-        reach = _NEAR_SHARE * len(values)
-        low, high = np.searchsorted(ranks, [ranks[at] - counts[at] - reach, ranks[at] + reach])
+        low, high = lows[at], highs[at]
         start, stop = max(min(low, at - _FEWEST_NEIGHBOURS), 0), max(high, at + _FEWEST_NEIGHBOURS)
         if counts[at] >= _EXCESS * np.r_[1, counts[start:at], counts[at + 1 : stop + 1]].max():
             found.append(at)
@@ -57,6 +64,12 @@ def _flagged(rows: pd.DataFrame, task: TaskInfo) -> Iterator[pd.DataFrame]:
         usual = f"{task.unit} lies outside the usual {known.usual[0]:g} to {known.usual[1]:g}"
         yield odd.assign(cause="implausible", reason=[f"{v:.6g} {usual}" for v in odd["value"]])
 
+    # One source's placeholder can hide among the others' true values.
+    for _, part in rows.groupby("source", dropna=False) if "source" in rows else [(None, rows)]:
+        yield from _repeated(part, task)
+
+
+def _repeated(rows: pd.DataFrame, task: TaskInfo) -> Iterator[pd.DataFrame]:
     exact = rows[rows[RELATION] == "="] if RELATION in rows else rows
     # As written, since a unit of mass gives each molecule another stored value.
     numbers = (

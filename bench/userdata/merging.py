@@ -87,7 +87,7 @@ def merge_replicates(
 ) -> pd.DataFrame:
     """`id`, `smiles`, `value`, `relation`, `sd`, `side` and `also:NAME` of each molecule.
 
-    A `known` molecule keeps its SMILES. Sets the ledger's `molecule`. A conflict is reported and
+    Sets the ledger's `molecule`. A conflict is reported and
     kept: dropping it would let test labels choose the test set.
     """
     rows = ledger.open
@@ -98,10 +98,8 @@ def merge_replicates(
     ledger.rows["molecule"] = rows["key"].map(ids[keys.index].set_axis(keys))
     found = _combined(rows)
     _note_replicates(ledger, found, tolerance, unit)
-    # The least text, whichever way the rows are ordered.
-    texts = pd.concat([known[["key", "smiles"]], rows[["key", "smiles"]].sort_values("smiles")])
-    found["smiles"] = texts.drop_duplicates("key").set_index("key")["smiles"]
     also = [column for column in rows if column.startswith(ALSO)]
     found = found.join(rows[rows["outcome"] == TRAIN].groupby("key")[also].median())
-    molecules = found.loc[keys].set_axis(keys.index).assign(id=ids, side=heads["outcome"])
+    molecules = found.loc[keys].set_axis(keys.index)
+    molecules = molecules.assign(id=ids, smiles=heads["drawing"], side=heads["outcome"])
     return molecules[["id", "smiles", "value", RELATION, "sd", "side", *also]]

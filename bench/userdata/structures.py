@@ -13,6 +13,7 @@ from bench.chem.parse import molar_mass, try_parse
 from bench.runtime import workers
 
 _BATCH = 2000
+_ORGANIC_ATOM = r"\[\d*(?:Cl|Br|Si|[HBCNOFPSIcnos])[^a-z]"  # the start of one in brackets
 _WORTH_WORKERS = 20_000  # molecules
 
 
@@ -37,8 +38,17 @@ def examine(smiles: "pd.Series[str]") -> pd.DataFrame:
 
 
 def molecule_keys(smiles: "pd.Series[str]") -> "pd.Series[str]":
-    """Equal for replicates, within one call. A strict key is slow, and only rivals need one."""
+    """Equal for replicates, within one call.
+
+    A strict key is slow. It is needed only where a loose key is shared, and for metal compounds,
+    whose bonded and ionic drawings InChI may equate where the loose key does not.
+    """
     loose = loose_keys(smiles.unique().tolist()).set_axis(smiles.unique())
-    rivals = ((text, try_parse(text)[0]) for text in loose.index[loose.duplicated(keep=False)])
-    strict = {text: strict_key(mol) for text, mol in rivals if mol}
+    has_metal = loose.index.str.replace(_ORGANIC_ATOM, "", regex=True).str.contains(
+        "[", regex=False
+    )
+    mols = (
+        (text, try_parse(text)[0]) for text in loose.index[loose.duplicated(keep=False) | has_metal]
+    )
+    strict = {text: strict_key(mol) for text, mol in mols if mol}
     return smiles.map(strict).fillna(smiles).astype("str")

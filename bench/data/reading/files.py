@@ -29,6 +29,8 @@ def _grid(path: Path, options: ReadOptions, expected: Collection[str]) -> Grid:
         data = file.read(limits.MAX_FILE_BYTES + 1)
     check_size(len(data))  # a pipe tells its size only now
     data, name = unpack(data, path.name)
+    if not data:
+        raise InputError("it is empty, and so holds no table.")
     if data.startswith(_WORKBOOKS):
         return read_spreadsheet(data, options.sheet, expected)
     if data.startswith(b"PAR1"):

@@ -184,7 +184,21 @@ def test_rounding_makes_no_spike():
     assert spikes(pd.concat([rounded, pd.Series([17.0] * 40)])).to_dict() == {17: 49}
 
 
+@pytest.mark.public_data
+def test_the_spike_in_the_built_in_melting_points_is_found():
+    values = pd.concat(
+        bench.load_data("melting_point", part, train="enamine") for part in ("train", "test")
+    )
+    assert spikes(values["value"]).rename(lambda value: round(value, 2)).to_dict() == {290.15: 117}
+
+
 def test_tiny_values_keep_their_digits_and_get_a_tolerance_of_their_size():
     values = [value * 1.23456789e-11 for value in CELSIUS]
     assert list(stored(frame(y=values))["value"]) == pytest.approx(values, rel=1e-11, abs=0)
     assert 1e-10 <= task()["tolerance"] <= 2e-10
+
+
+def test_two_drawings_of_one_metal_compound_are_never_parted():
+    rows = pd.DataFrame({"smiles": ["O=[Cd]", "[Cd].[O]", "CO"], "y": [1, 2, 3]})
+    molecules = stored(rows.assign(split=["train", "test", "train"]))
+    assert molecules[["value", "side"]].values.tolist() == [[2, "test"], [3, "train"]]
