@@ -32,10 +32,20 @@ def _add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--unit", help="°C, K, mol/L, µM, mg/mL, log10 and so on, or a column of units")
     add("--property", metavar="NAME", help="what was measured (default: by the unit)")
     add("--relation", metavar="COLUMN", help="the column of < and >, or none (default: by content)")
-    columns: dict[str, Any] = {"metavar": "COLUMN", "nargs": "+", "action": "extend", "default": []}
-    add("--also", **columns, help="other measured columns, for models that learn several")
-    add("--where", **columns | {"metavar": "COLUMN=VALUE"}, help="use only these rows")
-    add("--pool", **columns, help="take rows that differ in these columns as replicates")
+    columns: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+    add(
+        "--also",
+        metavar="COLUMN",
+        **columns,
+        help="other measured columns, for models that learn several",
+    )
+    add("--where", metavar="COLUMN=VALUE", **columns, help="use only these rows")
+    add(
+        "--pool",
+        metavar="COLUMN",
+        **columns,
+        help="take rows that differ in these columns as replicates",
+    )
     add("--keep-unit", action="store_true", help="do not convert to K or log mol/L")
     add("--keep-qualified", action="store_true", help="take >300 as 300, and 210 (dec) as 210")
     add("--keep-implausible", action="store_true", help="keep 9999, and trust the unit")

@@ -83,7 +83,7 @@ class Concentration:
 
     def revert(self, values: Floats, molar_mass: ArrayLike) -> Floats:
         logarithms = values - self.power + (np.log10(molar_mass) if self.by_mass else 0)
-        return self.log_sign * logarithms if self.log_sign else 10.0**logarithms
+        return np.asarray(self.log_sign * logarithms if self.log_sign else 10.0**logarithms, float)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,11 @@ def _read(
     source: Path | str | pd.DataFrame, asked: Settings, options: ReadOptions, last: Manifest | None
 ) -> Table:
     named = last.columns if last else {}
-    expected = (asked.target or (last and last.quantity), asked.split_column, asked.date_column)
+    expected = (
+        asked.target or (last.quantity if last else None),
+        asked.split_column,
+        asked.date_column,
+    )
     table = read_table(source, options, [*filter(None, expected), *named.values()])
     if table.cells.empty:
         raise InputError(f"There are no values in {table.path}.")

@@ -61,7 +61,8 @@ def _note_replicates(ledger: Ledger, found: pd.DataFrame, tolerance: float, unit
     replicates = defaultdict(list)
     for label, key in rows["key"].items():
         replicates[key].append(label)
-    repeats, conflicts = {}, {}
+    repeats: dict[int, str] = {}
+    conflicts = {}
     for key, at in found.loc[list(replicates)].to_dict("index").items():
         labels = replicates[key]
         kept = "median" if at["exact"] else "tightest bound"

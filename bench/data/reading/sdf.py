@@ -39,7 +39,7 @@ def _records(text: str) -> Iterator[str]:
 
 def _fields(record: str) -> dict[str, str]:
     """A tag with two values gives a cell that shows both, and so is read as neither."""
-    values = defaultdict(list)
+    values: dict[str, list[str]] = defaultdict(list)
     for name, text in _FIELD.findall(record):
         if text.strip() not in (given := values[name]) and text.strip():
             given.append(text.strip())
