@@ -53,7 +53,8 @@ def test_data_add_with_a_butina_split_against_a_plain_one(
         command("data", "add", "rows.csv", *options)
 
     compare(lambda: add("butina"), lambda: add("random"))
-    assert len(bench.load_data("butina")) == len(bench.load_data("random")) > 0.8 * count
+    sizes = [len(bench.load_data(name, "train")) for name in ("butina", "random")]
+    assert sizes == pytest.approx([0.7 * count] * 2, rel=0.15)
 
 
 @pytest.mark.public_data
