@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
@@ -17,6 +18,8 @@ _PAGE_WIDTH, _PAGE_HEIGHT, _GAP = 345, 520, 3  # pt; the gap is on each side of 
 _SIZES = {r"\footnotesize": (4.25, 9.5), r"\scriptsize": (4.0, 8), r"\tiny": (3.45, 6)}
 _CAPTION_LETTERS, _CAPTION_LINE = 62, 12
 _LONGEST_WORD = 12  # letters, beyond which a word may break anywhere
+_SPACE = 0.67  # of a digit's width
+_REMEMBERED = 8192  # words
 _FLOATS = 12  # LaTeX stops if too many wait for a page
 _NUMERIC = re.compile(r"[-+−–\d.,% ()]*(to[-+−\d.% )]*)?")
 _SPECIAL = {
@@ -53,12 +56,14 @@ def _pieces(word: str) -> list[str]:
     return [p[at : at + _LONGEST_WORD] for p in parts for at in range(0, len(p), _LONGEST_WORD)]
 
 
-def escape(text: Any) -> str:
-    plain = re.sub(r"(?<![^ (])-(?=\d)", "−", unicodedata.normalize("NFC", one_line(text)))
-    return " ".join(
-        r"\allowbreak{}".join("".join(map(_letter, piece)) for piece in _pieces(word))
-        for word in plain.split()
-    )
+@lru_cache(maxsize=_REMEMBERED)
+def _escaped_word(word: str) -> str:
+    plain = re.sub(r"(?<![^(])-(?=\d)", "−", unicodedata.normalize("NFC", word))
+    return r"\allowbreak{}".join("".join(map(_letter, piece)) for piece in _pieces(plain))
+
+
+def _escaped(line: str) -> str:
+    return " ".join(map(_escaped_word, line.split()))
 
 
 def _width(text: str) -> float:
@@ -75,15 +80,20 @@ def _width(text: str) -> float:
     )  # fmt: skip
 
 
+@lru_cache(maxsize=_REMEMBERED)
+def _widths(word: str) -> list[float]:
+    return list(map(_width, _pieces(word)))
+
+
 def _words(cell: str) -> list[float]:
-    return [_width(piece) for word in cell.split() for piece in _pieces(word)] or [0.0]
+    return [width for word in cell.split() for width in _widths(word)] or [0.0]
 
 
 def _lines(words: Sequence[float], width: float) -> int:
     lines, used = 1, 0.0
     for word in words:
         lines, used = (lines + 1, 0.0) if used + word > width and used else (lines, used)
-        used += word + _width(" ")
+        used += word + _SPACE
     return lines
 
 
@@ -92,7 +102,7 @@ def _layout(words: Sequence[Sequence[list[float]]]) -> tuple[str, list[float]]:
     columns = list(zip(*words, strict=True))
     least = [max(map(max, column)) for column in columns]
     whole = [
-        max([floor, *(sum(cell) + _width(" ") * len(cell) for cell in column[1:])])
+        max([floor, *(sum(cell) + _SPACE * len(cell) for cell in column[1:])])
         for floor, column in zip(least, columns, strict=True)
     ]
     for size, (digit, _) in _SIZES.items():  # noqa: B007
@@ -122,7 +132,7 @@ def sheet(caption: str, headers: Sequence[str], rows: Iterable[Sequence[Any]]) -
         for _, *body in zip(*cells, strict=True)
     ]
     lines = [
-        " & ".join(f"{side} {escape(cell)}" for side, cell in zip(sides, row, strict=True))
+        " & ".join(f"{side} {_escaped(cell)}" for side, cell in zip(sides, row, strict=True))
         + " \\tabularnewline[2pt]\n"
         for row in cells
     ]
@@ -130,7 +140,7 @@ def sheet(caption: str, headers: Sequence[str], rows: Iterable[Sequence[Any]]) -
         f"p{{{digit * width / _PAGE_WIDTH - 5e-5:.4f}\\linewidth}}" for width in widths
     )
     opening = (
-        f"\\begin{{table*}}[tp]\n\\caption{{{escape(caption)}}}\n"
+        f"\\begin{{table*}}[tp]\n\\caption{{{_escaped(one_line(caption))}}}\n"
         f"\\smallskip\\centering{size}\\setlength{{\\tabcolsep}}{{{_GAP}pt}}\n"
         f"\\begin{{tabular}}{{@{{}}{columns}@{{}}}}\n\\toprule\n{lines[0]}\\midrule\n"
     )

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from bench import catalog
@@ -48,6 +48,7 @@ PAPER_NAMES = {
 }
 LOOKUPS = {"DescriptorFile", "PublishedProperties", "SuppliedMeltingPoint"}
 RELATIVE = "the geometric mean of the error on each set over that of guessing the training mean"
+_REMEMBERED = 4096  # entries; a site asks for each title many times
 _MOST_BLOCKS = 2  # of features, in a title
 _FIXED_DECIMALS = {"r2": 2, "spearman": 2, "within": 0, "coverage": 0}
 
@@ -111,8 +112,10 @@ def about_features(record: Record) -> list[dict[str, str]]:
     return [{"title": n} | (recorded.get(n) or _installed_about("featurizer", n)) for n in names]
 
 
-def title(record: Record) -> str:
+@lru_cache(maxsize=_REMEMBERED)
+def title(entry: Entry) -> str:
     """A method in words, as in "Random forest, RDKit descriptors"."""
+    record = entry.record
     if not record.run or not (model := about_model(record).get("title")):
         return short_name(record).removesuffix(f" / {record.train and record.train.label}")
     # Where the model brings its own features, or takes graphs, its title says enough.
@@ -149,7 +152,7 @@ def details(entry: Entry) -> list[str]:
 
 def label(entry: Entry) -> str:
     more = "; ".join(details(entry))
-    return f"{title(entry.record)} ({more})" if more else title(entry.record)
+    return f"{title(entry)} ({more})" if more else title(entry)
 
 
 def warnings(entry: Entry) -> list[str]:
@@ -199,7 +202,7 @@ def board_table(
         rows.append(
             [
                 str(places.get(entry.id, ABSENT)),
-                title(record) + (f" ({'; '.join(notes)})" if notes else ""),
+                title(entry) + (f" ({'; '.join(notes)})" if notes else ""),
                 number(entry.error, task),
                 interval(record.scores.intervals.get(first), task),
                 *(number(getattr(record.scores, metric), task, metric) for metric in others),

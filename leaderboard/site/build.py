@@ -1,9 +1,11 @@
 """Records to pages."""
 
+import gc
 import logging
 import math
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -32,7 +34,7 @@ from .pairs import add_pairs
 from .privacy import Privacy, sets_of
 from .remembered import RememberedEvidence, code_stamp
 from .standings import Standings, standings_of
-from .studies import Studies
+from .studies import Studies, beside
 
 log = logging.getLogger(__name__)
 DEFAULT_OUT = Path("site")
@@ -56,9 +58,9 @@ def _static_files() -> dict[str, str | bytes]:
     }
 
 
-def _open_reports(results: Path, entries: list[Entry], privacy: Privacy) -> list[Report]:
+def _open_reports(found: list[Report], entries: list[Entry], privacy: Privacy) -> list[Report]:
     records, reports = {entry.id: entry.record for entry in entries}, []
-    for report in reports_in(results):
+    for report in found:
         if privacy.opens_report(report.folder.name, report.manifest, records):
             reports.append(report)
         else:
@@ -66,12 +68,12 @@ def _open_reports(results: Path, entries: list[Entry], privacy: Privacy) -> list
     return reports
 
 
-def _check_names(privacy: Privacy, entries: list[Entry], results: Path) -> None:
+def _check_names(privacy: Privacy, entries: list[Entry], reports: list[Report]) -> None:
     sets = {pair for entry in entries for pair in sets_of(entry.record)}
     if private := sorted({name for group, name in sets if not privacy.opens(name, group)}):
         log.info("Scores only for %s. --publish NAME shows a set's molecules.", ", ".join(private))
     known = {name for _, name in sets}
-    for report in reports_in(results):
+    for report in reports:
         known |= {report.folder.name, report.manifest.task, *report.manifest.trains}
     for name in sorted(privacy.published - known):
         raise unknown_name("set or report", name, known)
@@ -95,17 +97,18 @@ class _Site:
         known = methods.properties(entries, evidence)
         rankings = (methods.rank(entries, p, evidence, stored) for p in properties if p in known)
         self.overviews = [Overview(r) for r in rankings if r.ranked and len(r.sets) > 1]
+        self.open = {entry for entry in entries if privacy.opens_record(entry.record)}
         self.molecules = {standings: self._molecules(standings) for standings in self.boards}
         self.pages = Pages(
             has_papers=any(standings.published for standings in self.boards),
             shipped=SHIPPED,
             has_docs=(folder.path / "docs" / FRONT).exists(),
         )
-        self.entry_pages = EntryPages(folder, self.pages, evidence, stored, privacy, reports)
+        self.entry_pages = EntryPages(folder, self.pages, evidence, stored, self.open, reports)
 
     def _molecules(self, standings: Standings) -> Molecules | None:
         board = standings.board
-        if standings.no_data or not any(self.privacy.opens_record(e.record) for e in board.entries):
+        if standings.no_data or self.open.isdisjoint(board.entries):
             return None
         return Molecules(self.evidence.test(board.latest), board.task)
 
@@ -145,7 +148,7 @@ class _Site:
         self._page("submit.html", "submit.html", boards=self.boards, molecules=self.molecules)
         if self.pages.shared["has_papers"]:
             current = [entry for standings in self.boards for entry in standings.board.current]
-            self._page("papers.html", "papers.html", figures=published.figures(), entries=current)
+            self._page("papers.html", "papers.html", rows=beside(published.figures(), current))
         for overview in self.overviews:
             stem = f"rankings/{slug(overview.ranking.property)}"
             self.folder.add(downloads.of_overview(stem, overview))
@@ -184,7 +187,7 @@ class _Site:
     def _add_board(self, standings: Standings, molecules: Molecules | None) -> None:
         name, board = standings.slug, standings.board
         order = add_pairs(self.folder, board, self.evidence)
-        shown = {e.id for e in board.listed if molecules and self.privacy.opens_record(e.record)}
+        shown = {entry.id for entry in board.listed if molecules and entry in self.open}
         values = {"standings": standings, "molecules": molecules, "order": order}
         self._page(f"boards/{name}.html", "board.html", studies=Studies(standings), **values)
         self._page(f"compare/{name}.html", "compare.html", shown=shown, **values)
@@ -199,6 +202,17 @@ class _Site:
             )
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """The records are a million objects that all stay in use, and would be searched in vain."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(0)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 def build_site(
     results: Path | None = None,
     out: Path = DEFAULT_OUT,
@@ -208,11 +222,13 @@ def build_site(
     publish: Iterable[str] = (),
 ) -> Path:
     """Build the site from the user's records and the reference ones. Returns its front page."""
-    folder, privacy = SiteFolder(out), Privacy(publish)
-    evidence = RememberedEvidence(scores_only=scores_only)
-    entries = with_new_subsets(load_entries(results, reference=reference), evidence)
-    _check_names(privacy, entries, results or DEFAULT_RESULTS)
-    reports = [] if scores_only else _open_reports(results or DEFAULT_RESULTS, entries, privacy)
-    _Site(folder, entries, evidence, privacy, reports).add()
-    evidence.save()
-    return folder.write()
+    with _without_collection():
+        folder, privacy = SiteFolder(out), Privacy(publish)
+        evidence = RememberedEvidence(scores_only=scores_only)
+        entries = with_new_subsets(load_entries(results, reference=reference), evidence)
+        reports = reports_in(results or DEFAULT_RESULTS)
+        _check_names(privacy, entries, reports)
+        shown = [] if scores_only else _open_reports(reports, entries, privacy)
+        _Site(folder, entries, evidence, privacy, shown).add()
+        evidence.save()
+        return folder.write()

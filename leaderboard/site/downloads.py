@@ -25,7 +25,7 @@ def _files(
 
 def of_board(standings: Standings) -> dict[str, str]:
     rows = [
-        {"rank": place.rank, "title": wording.title(place.entry.record)}
+        {"rank": place.rank, "title": wording.title(place.entry)}
         | tables.record_row(place.entry.record)
         | {"tied_with_best": place.tied, "p_value": place.gap and place.gap.p_value}
         for place in standings.places
@@ -40,7 +40,7 @@ def of_board(standings: Standings) -> dict[str, str]:
 
 def of_overview(stem: str, overview: Overview) -> dict[str, str]:
     rows = [
-        {"rank": method.rank, "title": wording.title(method.entry.record)}
+        {"rank": method.rank, "title": wording.title(method.entry)}
         | row
         | {"cpu_seconds": method.cpu_seconds}
         for method, row in zip(overview.ranked, ranking_rows(overview.ranking), strict=False)

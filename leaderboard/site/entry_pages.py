@@ -25,7 +25,6 @@ from .folder import SiteFolder
 from .molecules import Molecules
 from .pages import Pages, script
 from .pairs import unseen_by_weights
-from .privacy import Privacy
 from .remembered import RememberedEvidence
 from .standings import Standings
 
@@ -62,7 +61,7 @@ class EntryPages:
     pages: Pages
     evidence: RememberedEvidence
     stored: Stored
-    privacy: Privacy
+    open: set[Entry]  # those whose molecules may be shown
     reports: list[Report]
 
     def add(self, entry: Entry, standings: Standings, molecules: Molecules | None) -> None:
@@ -74,7 +73,7 @@ class EntryPages:
             "board_slug": standings.slug,
             "board_title": standings.title,
             "is_listed": entry.id in standings.place_of,
-            "is_open": self.privacy.opens_record(entry.record),
+            "is_open": entry in self.open,
             "can_compare": errors is not None,
         }
         values = around | {

@@ -102,7 +102,7 @@ class Overview:
             rows.append(
                 [
                     str(method.rank),
-                    wording.title(entry.record) + (f" ({note})" if note else ""),
+                    wording.title(entry) + (f" ({note})" if note else ""),
                     f"{standing.score:.3f}{bounds}",
                     method.verdict,
                     *(wording.number(standing.entries[s.key].error, s.board.task) for s in sets),

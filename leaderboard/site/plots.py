@@ -32,7 +32,7 @@ def _row(
     interval: Sequence[float] | None,
     tied: bool | None,
 ) -> Plot:
-    name = f"{rank or wording.ABSENT}. {wording.title(entry.record)}"
+    name = f"{rank or wording.ABSENT}. {wording.title(entry)}"
     return {
         "name": textwrap.wrap(name, _LABEL_LETTERS),
         "notes": textwrap.wrap("; ".join(filter(None, notes)), _LABEL_LETTERS + 5),

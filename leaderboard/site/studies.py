@@ -9,7 +9,7 @@ from bench.features import Array
 from bench.scoring.statistics import ResampledGaps, repeated_measures
 
 from ..entries import Entry, grouped
-from ..papers.published import closest_to_paper
+from ..papers.published import Figure, closest_to_paper
 from . import charts
 from .standings import Standings
 
@@ -34,6 +34,12 @@ class Resampled:
     runs: list[Entry]  # the first of them, where there are very many
     errors: Array
     test: ResampledGaps
+
+
+def beside(figures: list[Figure], entries: list[Entry]) -> list[tuple[Figure, Entry | None]]:
+    """Each printed figure with our run of its method."""
+    cells = grouped(entries, lambda e: (e.record.task.name, e.train_name, e.record.model))
+    return [(f, f.reproduction(cells.get((f.task, f.train, f.model), []))) for f in figures]
 
 
 @dataclass(frozen=True)
@@ -94,3 +100,7 @@ class Studies:
                 test = repeated_measures(errors, runs[0].held_out)
                 groups.append(Resampled(runs[:_MOST_VALIDATED], errors, test))
         return sorted(groups, key=lambda group: -len(group.errors))
+
+    @property
+    def beside_paper(self) -> list[tuple[Figure, Entry | None]]:
+        return beside(self.standings.published, self.standings.board.current)
