@@ -8,7 +8,7 @@ properties:
     possible: [-30, 2.5]  # a value outside is rejected
     usual: [-13, 1.75]  # one outside is flagged: water itself is 55 mol/L
     median: [-9, 0.7]  # a median outside shows a wrong unit
-    words: 'solub\w*|\w?sol|log ?s\w?|s0?'
+    words: 'solub\w*|\w?sol|log ?s\w?|s0?|kinetic|thermodynamic|intrinsic'
     solvent: water
   melting_point:
     unit: K

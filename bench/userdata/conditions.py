@@ -23,6 +23,7 @@ _SOLVENT = re.compile(r"(\w+ )*(solvents?|medium|media|vehicle|buffer)( (name|ty
 _MAYBE = re.compile(
     r"(\w+ )*(type|assay|conditions?|p ?h|temp|temperature|polymorph|target)( \w)?|t [ck]"
 )
+_ORIGIN = re.compile("source|data ?set|database|reference|project", re.I)
 _NOTHING = ("", "none", "na", "n/a", "nan", "null", "-")
 
 
@@ -51,9 +52,11 @@ class Conditions:
             return bool(known.solvent(text)) or text.casefold() in known.buffers
 
         def holds(column: str, is_such: Callable[[str], bool]) -> bool:
-            # A column of compounds' names may hold solvents too, but each about once.
+            # Remarks fill few cells, and a column of compounds' names holds each solvent once.
             counts = columns.levels[column]
-            return counts.sum() >= 2 * len(counts) and columns.share(column, is_such) > 0.75
+            if counts.sum() < max(2 * len(counts), len(self.cells) / 2) or _ORIGIN.search(column):
+                return False
+            return 2 * sum(map(is_such, counts.index)) > len(counts)
 
         self.types = [c for c in names if _TYPE.fullmatch(names[c]) or holds(c, known.is_quantity)]
         self.solvents = [c for c in names if _SOLVENT.fullmatch(names[c]) or holds(c, is_medium)]

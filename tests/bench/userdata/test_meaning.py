@@ -75,6 +75,7 @@ def test_replicates_prefer_exact_values_and_then_the_tightest_bound():
     [
         ({"Measurement Type": ["kinetic", "thermodynamic"]}, {}, "'kinetic' .*--where"),
         ({"what": ["Ki", "Ki", "solubility"]}, {}, "'what' holds 'solubility' .*'Ki'"),
+        ({"method": ["kinetic", "thermodynamic"]}, {}, "--where method=thermodynamic"),
         ({"in": ["DMSO", "H2O"]}, {}, "--where in=H2O"),
         ({"solvent_name": ["anisole", "water"]}, {}, "--pool solvent_name"),
         ({"smiles": ["CN", "NC", *ALCOHOLS[2:]], "pH": [2, 7.4]}, {}, "--where pH=7.4"),
@@ -96,6 +97,7 @@ def test_a_doubt_is_refused_with_the_flag_that_settles_it(columns, choices, mess
 
 def test_columns_that_describe_compounds_are_no_conditions():
     rows = frame(y=LOG_MOLAR, type=["acid", "base"], pH=[6.8, 7], solvent=["Water", "H2O", ""])
+    rows = rows.join(frame(stereo=["(R)", "(S)"], note=["IC50 pending"] * 2 + [""]).iloc[:, 1:])
     assert len(stored(rows, target="y", unit="log10")) == SIZE
     assert task()["property"] == "solubility"
 
