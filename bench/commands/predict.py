@@ -11,7 +11,8 @@ from bench.errors import InputError
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", help="solubility, melting_point, a .qspr file, or a run's id")
-    add("file", type=Path, nargs="?", metavar="FILE", help="any file that `bench data add` reads")
+    # With nargs="?", a FILE that follows an option would be refused.
+    add("file", type=Path, metavar="[FILE]", help="as `bench data add` reads it").required = False
     add("--molecule", nargs="+", action="extend", metavar="SMILES", help="in place of a file")
     add("--unit", help="such as mg/mL or C, or `given` for that of your own data set's file")
     add("--out", type=Path, metavar="FILE", help="the CSV file to write (default: print it)")

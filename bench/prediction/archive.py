@@ -216,7 +216,7 @@ def _opened(files: state.Files, path: Path, trusted: bool) -> SavedModel:
         if trusted and pickled and python != _versions()["python"]:
             raise InputError(f"{path} holds compiled code, which needs Python {python}.")
         fitted = Lazy(partial(_unpack, _within(files, "fitted"), path, trusted))
-        model = SavedModel(about, fitted, Domain(**state.loads(_within(files, "domain"))))
+        model = SavedModel(about, fitted, Domain(**state.loads_plain(_within(files, "domain"))))
         _check(model, path)
     return model
 

@@ -23,7 +23,7 @@ _ORDERS = 8  # each is walked both ways
 _CELLS_IN_CALL = 10_000_000
 _MOLECULES_IN_CALL = 100
 # A bond to a ring, or to an end atom other than carbon, parts pieces that a chemist would name.
-_CUTS = [Chem.MolFromSmarts(text) for text in ("[R]-&!@*", "[!#6&D1]-*")]
+_CUTS = [Chem.MolFromSmarts(text) for text in ("[R]-&!@*", "[!#6&D1]-[CX4,a]")]
 # For each molecule: `value` and `contribution`, by feature.
 Terms = Iterator[tuple[str, pd.DataFrame]]
 

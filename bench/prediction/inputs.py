@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -11,7 +11,7 @@ from bench.data.units import Temperature, find_unit
 from bench.prediction.domain import Domain, structure_hash
 
 log = logging.getLogger(__name__)
-Smiles = str | Iterable[Any] | pd.Series | pd.DataFrame
+Smiles: TypeAlias = str | Iterable[Any] | pd.Series | pd.DataFrame
 
 
 def table_of(smiles: Smiles) -> tuple[Table, pd.Index]:

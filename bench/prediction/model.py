@@ -123,7 +123,8 @@ class SavedModel:
     def ask(self, function: Callable[..., T], *args: Any) -> T:
         """`function(fitted objects, *args)`, in the process where this model may run."""
         if self.about.isolated:
-            return workers.call(_asked, self.fitted, function, *args)
+            answer: T = workers.call(_asked, self.fitted, function, *args)
+            return answer
         return function(self.fitted(), *args)
 
     def featurize(self, rows: pd.DataFrame) -> tuple[Features, dict[str, str]]:

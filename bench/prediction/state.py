@@ -172,6 +172,18 @@ class _Reader:
         return value
 
 
+class _PlainReader(_Reader):
+    def value(self, node: Any) -> Any:
+        if isinstance(node, dict) and set(node) - {"dict", "array"}:
+            raise ValueError("it holds an object where only numbers and text belong")
+        return super().value(node)
+
+
+def loads_plain(files: Mapping[str, bytes]) -> Any:
+    """Lists, dicts and arrays that nothing will build or call, so any text may be among them."""
+    return _PlainReader(files, False, {}).value(json.loads(files[_ROOT]))
+
+
 def dumps(value: Any, secrets: Mapping[str, str] | None = None) -> Files:
     """A string that is among `secrets` is left out, and its interpolation written instead."""
     writer = _Writer(secrets or {})

@@ -94,11 +94,12 @@ def foreign_code(root: Any) -> str | None:
 def check_trees(root: Any) -> None:
     """scikit-learn follows a tree's indices unchecked, so wrong ones would crash the process."""
     for item in members(root):
-        width = getattr(item, "__dict__", {}).get("n_features_in_", np.inf)
-        if type(tree := getattr(item, "__dict__", {}).get("tree_")).__name__ == "Tree":
+        held: Any = getattr(item, "__dict__", {})
+        width = held.get("n_features_in_", np.inf)
+        if type(tree := held.get("tree_")).__name__ == "Tree":
             left, right = tree.children_left, tree.children_right
             _check_nodes(left, right, tree.feature, left != -1, min(width, tree.n_features))
-        for stage in getattr(item, "__dict__", {}).get("_predictors", ()):
+        for stage in held.get("_predictors", ()):
             for nodes in (predictor.nodes for predictor in stage):
                 inner = nodes["is_leaf"] == 0
                 _check_nodes(nodes["left"], nodes["right"], nodes["feature_idx"], inner, width)

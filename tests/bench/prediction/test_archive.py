@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -158,6 +159,12 @@ def test_fitted_values_cannot_name_other_code(saved, node, message):
     file = edited(saved, "fitted/state.json", lambda _: {"dict": [["estimator", node]]})
     with pytest.raises(InputError, match=message):
         bench.load_model(file)
+
+
+def test_an_id_stays_text(saved):
+    model = bench.load_model(saved)
+    odd = replace(model, domain=replace(model.domain, ids=["${id}"] * len(model.domain.ids)))
+    assert bench.load_model(odd.save("odd.qspr")).predict("CCO")["nearest"][0] == "${id}"
 
 
 def test_a_tree_that_points_outside_itself_is_refused():

@@ -41,7 +41,7 @@ class Picky(Model):
 
 def predict(run_id, text):
     Path("in.csv").write_text(text)
-    assert main(["predict", run_id, "in.csv", "--out", "out.csv"]) == 0
+    assert main(["predict", run_id, "--out", "out.csv", "in.csv"]) == 0
     return pd.read_csv("out.csv", dtype={"id": str}, float_precision="round_trip")
 
 
@@ -165,12 +165,14 @@ def test_a_model_outlives_its_set_and_is_scored_on_what_came_later(
     outcome = run("growing", "model=rf", "model.n_estimators=5")
     before = bench.load_model(outcome.run_id)
     file = before.save("growing.qspr")
+    assert main(["score", str(file), "--later"]) == 2
     with pytest.raises(InputError, match="gained no compound"):
         score_later(file)
     later = measured[3::20]
     register(pd.concat([later, measured[:1].assign(id="again")]), "growing", "--append")
     errors = before.predict(later)["prediction"] - later["mp"] - 273.15
     scores = score_later(file)
+    assert main(["score", str(file), "--later"]) == 0
     assert (scores.n, scores.mae) == (len(later), pytest.approx(errors.abs().mean()))
 
     # As an early record, which names no version, on a machine that has no fit of it.
