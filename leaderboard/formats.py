@@ -1,4 +1,4 @@
-"""Rows of text as Markdown and LaTeX, in which a user's text stays text."""
+"""Rows of text as Markdown, in which a user's text stays text."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,8 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def one_line(text: Any) -> str:
-    return "".join(char if char.isprintable() else " " for char in str(text))
+    line = str(text)
+    return line if line.isprintable() else "".join(c if c.isprintable() else " " for c in line)
 
 
 def markdown_text(text: Any) -> str:
@@ -28,9 +29,3 @@ def verbatim_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> str
     """As a block of code, which needs no escapes, so that a SMILES can be copied from it."""
     cells = [[one_line(cell) for cell in row] for row in rows]
     return indent(tabulate(cells, headers, "plain", disable_numparse=True), "    ")
-
-
-def latex_table(headers: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    cells = [[one_line(cell) for cell in row] for row in [headers, *rows]]
-    table = tabulate(cells[1:], cells[0], "latex_booktabs", disable_numparse=True)
-    return table.replace("²", "$^2$").replace("†", r"\dag{}").replace("–", "--")

@@ -51,7 +51,10 @@ def ranking_of(
     config_dir: Path | None = None,
 ) -> Ranking:
     entries = load_entries(results, reference=reference)
-    return rank(entries, property, Evidence(config_dir=config_dir), Stored.read(REFERENCE), tasks)
+    found = rank(entries, property, Evidence(config_dir=config_dir), Stored.read(REFERENCE), tasks)
+    if not found.sets:
+        raise InputError(f"No run of {property} is on its task's default training set.")
+    return found
 
 
 def verdict_on(

@@ -12,10 +12,12 @@ from bench.data.writing import csv_text
 from bench.records.schema import Record
 from bench.scoring import EXACT, Scores
 
-from . import wording
-from .entries import Board, Entry, boards_of, grouped
-from .formats import latex_table, markdown_table, markdown_text, one_line
+from . import latex, wording
+from .entries import REFERENCE, Board, Entry, boards_of, grouped
+from .evidence import Evidence
+from .formats import markdown_table, markdown_text
 from .papers.published import Figure
+from .ranking.stored import Stored, field_key
 
 FORMATS = ("github", "csv", "json", "latex")
 Row = dict[str, Any]
@@ -139,7 +141,7 @@ def _notes(entry: Entry, board: Board) -> list[str]:
     return list(dict.fromkeys(notes + record.caveats))
 
 
-def _score_table(board: Board, entries: Sequence[Entry]) -> Table:
+def _score_table(board: Board) -> Table:
     task = digits = board.task
     within = wording.metric_name("within", task)
     if stored := board.latest.stored_task:  # the tolerance has kept its unit
@@ -147,7 +149,7 @@ def _score_table(board: Board, entries: Sequence[Entry]) -> Table:
         digits = task.model_copy(update={"tolerance": board.entries[0].error})
     first = wording.metric_name(task.metric, task)
     rows = []
-    for entry in entries:
+    for entry in _in_order(board):
         record, scores = entry.record, entry.record.scores
         row = {"Entry": record.name, "Kind": wording.kind_label(record)}
         if validated := _validation(record, task.metric):
@@ -198,26 +200,39 @@ def _without_empty_notes(title: str, headers: list[str], rows: list[list[str]]) 
 
 def tables_text(tables: Sequence[Table], table_format: str) -> str:
     """Tables as `github` or `latex`."""
+    tables = [_without_empty_notes(*table) for table in tables]
+    if table_format == "latex":
+        return latex.document([latex.table(*table) for table in tables])
     return "\n".join(
-        f"% {one_line(title)}\n{latex_table(headers, rows)}\n"
-        if table_format == "latex"
-        else f"{markdown_text(title)}\n\n{markdown_table(headers, rows)}\n"
-        for title, headers, rows in (_without_empty_notes(*table) for table in tables)
+        f"{markdown_text(title)}\n\n{markdown_table(headers, rows)}\n"
+        for title, headers, rows in tables
     )
 
 
-def board_text(board: Board, table_format: str) -> str:
-    """A board's listed entries, as `github` or `latex`."""
-    return tables_text([_score_table(board, board.listed)], table_format)
+def _for_a_paper(boards: Sequence[Board], evidence: Evidence) -> Iterator[Table]:
+    stored = Stored.read(REFERENCE)
+    for board in boards:
+        ties = None  # in another unit the ranks may differ too
+        if not board.latest.stored_task:
+            ties = stored.ties.get(field_key(board)) or stored.ties_of(board, evidence)
+        yield wording.board_table(board, ties)
 
 
 def format_entries(
-    entries: Sequence[Entry], table_format: str = "github", figures: Sequence[Figure] = ()
+    entries: Sequence[Entry],
+    table_format: str = "github",
+    figures: Sequence[Figure] = (),
+    config_dir: Path | None = None,
 ) -> str:
-    """Every entry, by test set and score, then the published figures."""
+    """Every entry, by test set and score, then the published figures. LaTeX has the boards."""
     if table_format in ("json", "csv"):
         return rows_text(entry_rows(entries, figures), table_format)
-    tables = [_score_table(board, _in_order(board)) for board in boards_of(entries)]
+    boards = boards_of(entries)
+    tables = (
+        _for_a_paper(boards, Evidence(config_dir=config_dir))
+        if table_format == "latex"
+        else map(_score_table, boards)
+    )
     return tables_text([*tables, *_published_tables(figures)], table_format)
 
 

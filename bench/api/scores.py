@@ -140,6 +140,8 @@ def _numbers(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _on_rows_of(predictions: pd.DataFrame, values: Any, what: str) -> pd.Series:
     """A Series is matched by its index, and anything else by position."""
+    if np.ndim(values) != 1:
+        raise InputError(f"The {what} must be one Series or list.")
     if len(values) != len(predictions):
         raise InputError(f"There are {len(predictions)} predictions and {len(values)} {what}.")
     if not isinstance(values, pd.Series) or values.index.equals(predictions.index):

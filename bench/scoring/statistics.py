@@ -8,17 +8,17 @@ error for MAE. Tests on differences of RMSE itself find far too much in a small 
 import math
 from dataclasses import dataclass
 from functools import reduce
+from statistics import NormalDist
 
 import numpy as np
 from pydantic import BaseModel
-from scipy.special import ndtri, stdtr, stdtrit
 
 from bench.features import Array
 from bench.scoring.bootstrap import BOOTSTRAP_DRAWS, BOOTSTRAP_SEED
 
 ALPHA = 0.05
 POWERS = {"rmse": 2, "mae": 1}
-_WANTED_POWER = 0.8
+_Z_TO_FIND = sum(map(NormalDist().inv_cdf, (1 - ALPHA / 2, 0.8)))  # a real gap, four times in five
 _ROUNDING = 1e-10  # of the losses' sum of squares: it must not tell equal predictions apart
 # The work grows with the square of the field. Fewer draws keep the level and cost a little power.
 _PAIR_DRAWS, _FEWEST_DRAWS = 400_000_000, 400
@@ -44,12 +44,14 @@ class Difference(BaseModel, frozen=True):
 
 
 def critical_t(n: int, alpha: float = ALPHA) -> float:
+    from scipy.special import stdtrit  # slow to import, and a table of scores needs no test
+
     return float(stdtrit(max(n - 1, 1), 1 - alpha / 2))
 
 
 def molecules_needed(value: Array, high: Array, n: int) -> Array:
     """How many test molecules would show the gap four times in five, if it is as it seems."""
-    reach = (ndtri(1 - ALPHA / 2) + ndtri(_WANTED_POWER)) * (high - value) / critical_t(n)
+    reach = _Z_TO_FIND * (high - value) / critical_t(n)
     with np.errstate(divide="ignore", invalid="ignore"):
         return np.asarray(np.ceil(n * (reach / value) ** 2))
 
@@ -68,6 +70,8 @@ def t_test(values: Array, terms: Array, size: Array) -> Array:
 
     `size` is that of the scores: a gap that is next to nothing beside it is rounding.
     """
+    from scipy.special import stdtr
+
     n = terms.shape[-1]
     error = terms.std(axis=-1, ddof=1) / n**0.5 if n > 1 else np.abs(values)
     reach = critical_t(n) * error
@@ -170,15 +174,6 @@ class ResampledGaps:
     @property
     def tied(self) -> Array:
         return np.asarray(self.gaps <= self.margins)
-
-    @property
-    def margin(self) -> float:
-        return float(self.margins.max())
-
-    anova_p_value = 1.0
-
-
-Tukey = ResampledGaps
 
 
 def repeated_measures(scores: Array, held_out: float = 0.3) -> ResampledGaps:

@@ -21,5 +21,5 @@ def main(args: argparse.Namespace) -> int:
     entries, printed = table_contents(
         args.results, args.task, args.reference, args.unit, args.config_dir
     )
-    print(format_entries(entries, args.format, printed), end="")
+    print(format_entries(entries, args.format, printed, args.config_dir), end="")
     return 0

@@ -1,6 +1,6 @@
 """One ranking of methods across all the test sets of a property."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -125,19 +125,12 @@ def default_trains(task: str, runs: Sequence[Entry], evidence: Evidence) -> Coll
     return sorted(by_train, key=lambda name: (-len(by_train[name]), name))[:1]
 
 
-def _sets_of(task: str, runs: Sequence[Entry], evidence: Evidence) -> list[RankedSet]:
-    found = []
+def _boards_of(task: str, runs: Sequence[Entry], evidence: Evidence) -> Iterator[tuple[str, Board]]:
+    """Each with its key. Of a set's versions, the one that was last run counts."""
     for train in default_trains(task, runs, evidence):
-        boards = boards_of(entry for entry in runs if entry.train_name == train)
-        if boards:  # of a set's versions, the one that was last run
+        if boards := boards_of(entry for entry in runs if entry.train_name == train):
             board = max(boards, key=lambda board: (board.has_reference, board.latest.last_given))
-            by_method = grouped(board.listed, lambda entry: entry.method)
-            chosen = {
-                name: max(same, key=lambda entry: (entry.is_local, entry.last_given))
-                for name, same in by_method.items()
-            }
-            found.append(RankedSet(f"{task}/{train}" if task in _SPLITS else task, board, chosen))
-    return [each for each in found if each.baseline > 0]
+            yield f"{task}/{train}" if task in _SPLITS else task, board
 
 
 def _ranked_sets(
@@ -146,13 +139,24 @@ def _ranked_sets(
     by_task = grouped(runs, lambda entry: entry.record.task.name)
     for task in set(tasks) - by_task.keys():
         raise unknown_name("task with runs", task, by_task)
-    chosen = tasks or [task for task in by_task if _GIVES_WAY.get(task) not in by_task]
-    sets = [
-        each for task in sorted(set(chosen)) for each in _sets_of(task, by_task[task], evidence)
+    chosen = sorted(tasks or [task for task in by_task if _GIVES_WAY.get(task) not in by_task])
+    boards = dict(each for task in chosen for each in _boards_of(task, by_task[task], evidence))
+    if not tasks:  # one set of the user's own would leave every reference method without a rank
+        boards = {key: board for key, board in boards.items() if board.has_reference} or boards
+    local = [
+        {entry.method for entry in board.listed if entry.is_local} for board in boards.values()
     ]
-    # One set of the user's own would leave every reference method without a rank.
-    public = [each for each in sets if each.board.has_reference]
-    return sets if tasks or not public else public
+
+    def preferred(same: list[Entry]) -> Entry:
+        """The user's edit of a reference method takes its place on every set, or on none."""
+        everywhere = all(same[0].method in methods for methods in local)
+        return max(same, key=lambda entry: entry.is_local if everywhere else entry.is_reference)
+
+    sets = []
+    for key, board in boards.items():
+        by_method = grouped(board.listed, lambda entry: entry.method)
+        sets.append(RankedSet(key, board, {name: preferred(by_method[name]) for name in by_method}))
+    return [each for each in sets if each.baseline > 0]
 
 
 def _left_behind(name: str, sets: Sequence[RankedSet]) -> list[str]:

@@ -80,6 +80,14 @@ def test_the_reference_ranks_without_its_data_and_beside_a_users_own_set(world, 
     assert bare["score"].equals(with_data["score"]) and bare["tied"].isna().all()
 
 
+def test_an_edit_on_one_set_is_not_mixed_into_a_reference_method(world, committed):
+    fill(world, committed)
+    before = api.rank("made_up", world.results, reference=True)
+    world.run("poor", 3, config={"model": {"depth": 9}})
+    pd.testing.assert_frame_equal(api.rank("made_up", world.results, reference=True), before)
+    assert api.rank("made_up", world.results, True, task="second")["model"][0] == "poor"
+
+
 def test_a_mistyped_property_or_task_is_an_error(world, bench):
     assert bench("rank", "made_up", "--results", world.results)[0] == 2
     fill(world)

@@ -44,7 +44,7 @@ def test_names_stay_text_in_every_format(world, bench):
     }
     assert r"=1+1\|\<b\>\*x\* 5% \& \\input{y}" in shown["github"]
     assert pd.read_csv(io.StringIO(shown["csv"]))["name"].tolist() == [f"'{HOSTILE}"]
-    assert r"5\% \& \textbackslash{}input\{y\}" in shown["latex"]
+    assert r"5\% \& $\backslash$input\{y\}" in shown["latex"]
 
 
 def test_print_runs_prints_only_the_given_runs(world, capsys):
