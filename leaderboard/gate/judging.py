@@ -69,7 +69,7 @@ def _against(reference: list[Entry], results: list[Entry], evidence: Evidence, c
     if not shared.whole:
         notes.append(f"on the {len(shared.rows):,} test molecules that both have and neither saw")
     if worst.before - worst.after > worst.allowed:
-        notes.append("better than the reference: renew it")
+        notes.append("scores better: renew the reference if the change was meant")
     if abs(worst.after - worst.before) > worst.allowed:
         notes += [f"likely cause: {cause}" for cause in _likely_causes(reference[0], result)]
     elif reference[0].run.versions != result.run.versions:
