@@ -72,9 +72,7 @@ def _pack(fitted: Fitted, configs: Configs, n_train: int) -> tuple[state.Files, 
     whole = {
         name: each
         for name, each in fitted.featurizers_of(configs).items()
-        if configs[name] is None
-        or getattr(each, "saves_state", False)
-        or trust.foreign_code(configs[name])
+        if configs[name] is None or trust.foreign_code(configs[name])
     }
     estimator = copy(fitted.estimator)
     vars(estimator).pop("out_of_fold_", None)  # all but the training labels, and of no more use

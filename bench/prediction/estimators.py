@@ -2,17 +2,19 @@
 
 import random
 from collections.abc import Iterable
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 import pandas as pd
 
 from bench import catalog
-from bench.contracts import Diverged, Model
+from bench.contracts import Diverged
 from bench.errors import BenchError, InputError
 from bench.features import Array, Features
-from bench.prediction.adapters import Tabular, Transforming
 from bench.runtime import workers
+
+if TYPE_CHECKING:
+    from bench.contracts import Model
 
 
 class Plan(Protocol):
@@ -41,7 +43,11 @@ def _harness_parameters(estimator: Any, plan: Plan) -> dict[str, int]:
     return top | nested
 
 
-def new_model(plan: Plan, tuned: dict[str, Any] | None = None) -> Model:
+def new_model(plan: Plan, tuned: dict[str, Any] | None = None) -> "Model":
+    # These bring scikit-learn, which predicting with a saved model may not need.
+    from bench.contracts import Model
+    from bench.prediction.adapters import Tabular, Transforming
+
     tuned = tuned or {}
     own = {name: value for name, value in tuned.items() if "__" not in name}
     estimator = catalog.build(plan.model | own)
@@ -56,7 +62,7 @@ def new_model(plan: Plan, tuned: dict[str, Any] | None = None) -> Model:
     return model
 
 
-def fit(model: Model, X: Features, y: Array, seed: int) -> Model:
+def fit(model: "Model", X: Features, y: Array, seed: int) -> "Model":
     # For estimators that take no `random_state` and draw from the global generators.
     random.seed(seed)
     np.random.seed(seed)

@@ -19,7 +19,7 @@ Configs = dict[str, catalog.Config | None]
 @dataclass
 class Fitted:
     estimator: Any
-    # Those that no config can make again: a user's own, and those that have learned something.
+    # A user's own, which no config in a file may name.
     featurizers: dict[str, Any] = field(default_factory=dict)
     # Values from the environment, with the `${...}` that a file holds in their place.
     secrets: dict[str, str] = field(default_factory=dict)

@@ -30,11 +30,12 @@ AWKWARD = [
 
 
 # A recipe for particular tasks is a setting of one of these, with features that only they have.
-# Outside programs have tests of their own.
+# Outside programs and the shipped models have tests of their own.
 MODELS = [
     name
     for name in catalog.names("model")
-    if not {"only_for", "predict_command"} & set(catalog.compose([f"model={name}"]).model)
+    if not {"only_for", "predict_command", "shipped"}
+    & set(catalog.compose([f"model={name}"]).model)
 ]
 
 
