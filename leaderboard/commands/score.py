@@ -57,7 +57,8 @@ def _score_later(args: argparse.Namespace) -> int:
 
     if args.submit is not None or args.training_file:
         raise InputError("--later scores a model, and takes no --submit or --training-file.")
-    scores = score_later(args.file, results=args.results or DEFAULT_RESULTS, trust=args.trust)
+    model = str(args.file)  # as a Path, a run's id would be taken for a file
+    scores = score_later(model, results=args.results or DEFAULT_RESULTS, trust=args.trust)
     print(format_scores(scores, args.format), end="")
     return 0
 

@@ -72,3 +72,5 @@ def test_a_set_that_has_grown_is_gated_on_the_molecules_of_both_versions(
     assert plain.reference == pytest.approx(first.scores.rmse)
     assert f"on the {first.test.n} test molecules" in plain.notes[1]
     assert bench("verify", "--results", tmp_path / "old")[:2] == (0, "1 verified\n")
+    later = bench("score", first.run_id, "--later", "--results", tmp_path / "old")
+    assert later[0] == 0 and later[1].startswith("On 20 molecules")
