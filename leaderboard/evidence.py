@@ -95,7 +95,9 @@ class Evidence:
         """Load earlier versions of the entry's sets, until the one that it was made on turns up."""
         if is_found():
             return
-        today = list(self.configs(entry.record.task.name, entry.split and entry.split.name))
+        today = list(
+            self.configs(entry.record.task.name, entry.split.name if entry.split else None)
+        )
         stored = entry.record.run.config if entry.record.run else {}
         for version in range(1, max(_versions_in(today), default=0) + 1):
             then = _at_version(today, [stored.get("task"), stored.get("train")], version)

@@ -65,7 +65,8 @@ def score(
         log.warning("warning: %s", caveat)
     if record.seen_ids and not record.unseen:
         raise InputError("Every test molecule is among the training structures.")
-    return record.unseen or record.scores
+    scores: Scores = record.unseen or record.scores
+    return scores
 
 
 def table(

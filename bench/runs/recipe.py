@@ -62,7 +62,8 @@ class Recipe:
         if pool:
             written["train"] = {"parts": _written_parts(config["train"], config_dir)}
 
-        model_name, settings = str(composed.choices["model"]), {}
+        model_name = str(composed.choices["model"])
+        settings: Config = {}
         if estimator is not None:
             if any(key.split(".")[0] == "model" for key in given):
                 raise InputError("Set an estimator object's parameters on the object itself")
@@ -194,7 +195,7 @@ class Recipe:
         words = [f"{'++' * ('.' in key)}{key}={word(value)}" for key, value in values.items()]
         for folder in self.config_dirs:
             words += ["--config-dir", os.path.relpath(folder)]
-        from_python = self.config["model"]["_target_"] == objects.TARGET
+        from_python: bool = self.config["model"]["_target_"] == objects.TARGET
         return (
             shlex.join(["bench", "run", *words]) + "  # the model is a Python object" * from_python
         )

@@ -49,11 +49,12 @@ class Resampling:
         self.training, self.data = training, data
         self.results: dict[int, ResampleResult] = {}
         protocol = training.recipe.config["protocol"]
-        self.splits, self.description = (
-            workers.call(_splits, protocol, training.plan.seed, data.X.rows, data.y, data.groups)
-            if training.holds_out
-            else ([], protocol["name"])
-        )
+        self.splits: list[Split] = []
+        self.description: str = protocol["name"]
+        if training.holds_out:
+            self.splits, self.description = workers.call(
+                _splits, protocol, training.plan.seed, data.X.rows, data.y, data.groups
+            )
 
     def missing(self) -> list[int]:
         for number in set(range(len(self.splits))) - set(self.results):

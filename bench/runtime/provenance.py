@@ -175,7 +175,7 @@ class _Trace:
             folder = Path(name).expanduser()
             if not folder.is_dir() or Path.cwd().is_relative_to(folder.resolve()):
                 return
-            listing = []
+            listing: list[tuple[str, str]] = []
             for file in folder.rglob("*"):
                 if len(listing) == _MOST_FILES_IN_A_FOLDER:
                     self.untraced.append(f"the folder {folder.name} has too many files to trace")

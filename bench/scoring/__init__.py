@@ -111,7 +111,8 @@ class _Sample:
         """Every metric is a function of a mean over molecules, exactly or to first order."""
         terms = self.terms
         square, variance = terms["square"].mean(), terms["label_square"].mean()
-        means = {name: terms[name] for name in ("mae", "bias", "interval_width") if name in terms}
+        plain = [name for name in terms if name in ("mae", "bias", "interval_width")]
+        means = {name: terms[name] for name in plain}
         means |= {"rmse": terms["square"], "sdep": (terms["bias"] - terms["bias"].mean()) ** 2}
         if square and variance:  # on the scale of log(1 - R²)
             means["r2"] = terms["square"] / square - terms["label_square"] / variance
@@ -222,7 +223,7 @@ def members(rows: pd.DataFrame, subset: Subset) -> Array:
     values = rows["value"].to_numpy()
 
     def at(value: float) -> Array:
-        return np.isclose(values, value, rtol=_ROUNDING, atol=0)
+        return np.asarray(np.isclose(values, value, rtol=_ROUNDING, atol=0))
 
     inside = np.ones(len(values), bool)
     if subset.low is not None:

@@ -89,10 +89,9 @@ class SharedMolecules:
     def predictions(self, entry: Entry) -> Array:
         stored = self.evidence.predictions(entry)["prediction"]
         if self.whole:
-            return stored.sort_index().to_numpy()
-        return stored.loc[
-            self.rows["was"] if entry in self.reference else self.rows.index
-        ].to_numpy()
+            return np.asarray(stored.sort_index())
+        ids = self.rows["was"] if entry in self.reference else self.rows.index
+        return np.asarray(stored.loc[ids])
 
     def errors(self, entries: Sequence[Entry]) -> Array:
         predicted = np.array([self.predictions(entry) for entry in entries])

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bench.dataset import RELATION
+from bench.features import Array
 from bench.scoring.overall import Overall
 from bench.scoring.statistics import Difference, error_of, paired_difference
 
@@ -76,7 +77,7 @@ def groups(entry: Entry, evidence: Evidence, stored: Stored) -> pd.DataFrame:
     return pd.DataFrame(found | {"class at pH 7": _classes(rows["smiles"])}, rows.index)
 
 
-def _unseen(first: Entry, second: Entry, evidence: Evidence) -> np.ndarray:
+def _unseen(first: Entry, second: Entry, evidence: Evidence) -> Array:
     if first.record.test.hash != second.record.test.hash:
         raise NoEvidence(
             f"{first.id} is on {first.record.test.label} and {second.id} on "
@@ -86,18 +87,19 @@ def _unseen(first: Entry, second: Entry, evidence: Evidence) -> np.ndarray:
     seen = evidence.test(first).rows.index.isin(first.seen_by_weights | second.seen_by_weights)
     if seen.all():
         raise NoEvidence(f"The weights saw every molecule of {first.record.test.label}.")
-    return ~seen
+    return np.asarray(~seen)
 
 
 def compare_entries(first: Entry, second: Entry, evidence: Evidence, stored: Stored) -> Comparison:
     kept, metric = _unseen(first, second, evidence), first.record.task.metric
     errors = evidence.errors([first, second])
 
-    def part(by: str, label: str, inside: np.ndarray, tests: int = 1) -> Slice:
+    def part(by: str, label: str, inside: Array, tests: int = 1) -> Slice:
         own = errors[:, inside]
         gap = paired_difference(own[0], own[1], metric)
         corrected = gap.model_copy(update={"p_value": min(1, tests * gap.p_value)})
-        return Slice(by, label, own.shape[1], *error_of(own, metric).tolist(), corrected)
+        ours, theirs = error_of(own, metric).tolist()
+        return Slice(by, label, own.shape[1], ours, theirs, corrected)
 
     divided = groups(first if first.record.train else second, evidence, stored)
     parts = [
