@@ -188,6 +188,12 @@ def four_metrics(task: TaskInfo) -> list[str]:
     return sorted(MEANINGS, key=lambda metric: metric != task.metric)
 
 
+def post_hoc(board: Board) -> str:
+    blind = any(entry.record.kind == "challenge" for entry in board.listed)
+    which = "Entries that are not marked blind" if blind else "These entries"
+    return f"{which} are post hoc: made after the challenge's labels became public."
+
+
 def board_table(
     board: Board, ties: Mapping[str, Difference] | None
 ) -> tuple[str, list[str], list[list[str]]]:
@@ -214,7 +220,7 @@ def board_table(
         f"Ranks are among {count(len(places), 'entry', 'entries')}. Tied: {TIED}."
     )
     if task.post_hoc:
-        caption += " Entries that are not marked blind were made after the labels became public."
+        caption += f" {post_hoc(board)}"
     headers = ["#", "Method", _NAMES[first], "95% interval", *map(_NAMES.__getitem__, others)]
     return caption, [*headers, "To best"], rows
 
@@ -229,7 +235,8 @@ def run_details(record: Record) -> str:
 
 def board_title(board: Board) -> str:
     title, label = board.task.title, board.test.label
-    return title if label.lower() in title.lower() else f"{title}: {label}"
+    is_named = f" {label.lower().removesuffix(' test set')} " in f" {title.lower()} "
+    return title if is_named else f"{title}: {label}"
 
 
 def set_title(board: Board) -> str:

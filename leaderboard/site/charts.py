@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup, escape
 
 from bench.dataset import TaskInfo
 from bench.features import Array
@@ -16,7 +18,7 @@ from .axes import Axis
 
 WIDTH, HEIGHT, LEFT, TOP, SIDE = 420, 404, 58, 12, 346  # the plotting area is a square
 _SERIES = 6  # colours in the style sheet
-_LAYERS = 40  # overlaps within one path do not darken, so a cloud is drawn as several
+_LAYERS = 20  # overlaps within one path do not darken, so a cloud is drawn as several
 _LETTER, _LINE = 5, 11  # the room that a label takes
 _MOST_LABELS = 30
 _QUICKEST = 0.01  # seconds; a logarithmic axis has no zero
@@ -46,20 +48,31 @@ class Chart:
     bounds: str = ""
     legend: dict[str, int] = field(default_factory=dict)
 
-    @property
-    def x_ticks(self) -> list[tuple[float, str]]:
-        at = (LEFT + SIDE * self.x.share(self.x.ticks)).round(1).tolist()
-        return list(zip(at, self.x.labels, strict=True))
-
-    @property
-    def y_ticks(self) -> list[tuple[float, str]]:
-        at = (TOP + SIDE * (1 - self.y.share(self.y.ticks))).round(1).tolist()
-        return list(zip(at, self.y.labels, strict=True))
-
 
 def _place(x: Axis, y: Axis, across: Any, up: Any) -> list[Point]:
     points = np.column_stack([LEFT + SIDE * x.share(across), TOP + SIDE * (1 - y.share(up))])
     return list(points.round(1).tolist())
+
+
+@lru_cache(maxsize=256)
+def frame(x: Axis, y: Axis, diagonal: bool) -> Markup:
+    """The grid and its labels. Most charts of a board share theirs."""
+    across = _place(x, y, x.ticks, [y.ticks[0]] * len(x.ticks))
+    up = _place(x, y, [x.ticks[0]] * len(y.ticks), y.ticks)
+    parts = [
+        f'<path d="M{at} {TOP}V{foot}"/><text x="{at}" y="{foot + 17}">{label}</text>'
+        for (at, foot), label in zip(across, x.labels, strict=True)
+    ]
+    parts += [
+        f'<path d="M{left} {at}h{SIDE}"/><text class="up" x="{left - 6}" y="{at}">{label}</text>'
+        for (left, at), label in zip(up, y.labels, strict=True)
+    ]
+    parts += [
+        f'<text x="{LEFT + SIDE / 2}" y="{HEIGHT - 8}">{escape(x.label)}</text>',
+        f'<text transform="translate(12 {TOP + SIDE / 2}) rotate(-90)">{escape(y.label)}</text>',
+        f'<path class="diagonal" d="M{LEFT} {TOP + SIDE}l{SIDE} -{SIDE}"/>' * diagonal,
+    ]
+    return Markup(f'<g class="frame" aria-hidden="true">{"".join(parts)}</g>')
 
 
 def _error_label(task: TaskInfo, which: str) -> str:

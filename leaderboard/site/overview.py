@@ -6,7 +6,7 @@ from statistics import median
 
 from .. import wording
 from ..entries import Entry
-from ..ranking.methods import Ranking, Standing
+from ..ranking.methods import RankedSet, Ranking, Standing
 from .axes import Axis
 from .standings import Line
 from .studies import SHADES
@@ -48,6 +48,10 @@ class Overview:
     @property
     def title(self) -> str:
         return self.ranking.property.removeprefix("own_").replace("_", " ").capitalize()
+
+    @cached_property
+    def sets(self) -> list[RankedSet]:
+        return sorted(self.ranking.sets, key=lambda each: each.board.test.n)
 
     @cached_property
     def ranked(self) -> list[Method]:
@@ -93,7 +97,7 @@ class Overview:
 
     def table(self) -> tuple[str, list[str], list[list[str]]]:
         """The caption, headers and rows, as a paper prints them."""
-        sets, rows = self.ranking.sets, []
+        sets, rows = self.sets, []
         for method in self.ranked:
             standing, entry = method.standing, method.entry
             notes = [wording.variant(entry), *wording.marks(entry), *method.warnings]

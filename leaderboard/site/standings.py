@@ -48,7 +48,7 @@ class Place:
     def details(self) -> list[str | None]:
         entry = self.entry
         own = [entry.id if self.shares_name else None, "local" if self.is_newcomer else None]
-        return [*wording.details(entry), *own, entry.why_unranked]
+        return [wording.variant(entry), *own, entry.why_unranked]
 
     @cached_property
     def parts(self) -> dict[str, Scores]:
@@ -189,6 +189,11 @@ class Standings:
     def training_sets(self) -> list[str]:
         sets = {(e.record.train.n, e.record.train.label) for e in self.runs if e.record.train}
         return list(dict.fromkeys(label for _, label in sorted(sets)))
+
+    @cached_property
+    def names_train(self) -> bool:
+        """Whether the entries differ in their training set, and so must say which it is."""
+        return len({entry.train_label for entry in self.board.listed}) > 1
 
     @cached_property
     def default_train(self) -> str | None:

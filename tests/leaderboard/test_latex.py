@@ -8,10 +8,15 @@ import subprocess
 import pytest
 
 from bench.leaderboard import latex
-from bench.leaderboard.entries import boards_of, load_entries
+from bench.leaderboard.entries import REFERENCE, boards_of, load_entries
+from bench.leaderboard.evidence import Evidence
+from bench.leaderboard.ranking.methods import rank
+from bench.leaderboard.ranking.stored import Stored
 from bench.leaderboard.site.build import build_site
+from bench.leaderboard.site.overview import Overview
 from bench.records.schema import Leaks
 
+PROPERTIES = ("solubility", "melting_point")
 HOSTILE = r"\input{/x} $a_b^c$ 100% & #1 ~ <b> [x] é ß µM Δ 水 " + "W" * 60
 
 
@@ -55,6 +60,13 @@ def test_every_reference_board_fits_with_all_its_rows(compiled):
     text = compiled(latex.document([latex.board(board, None) for board in boards]))
     assert len(re.findall(r"\d +(?:best|–|not.*)\n", text)) == sum(len(b.listed) for b in boards)
     assert "unclear)" in text
+
+
+def test_the_rankings_across_test_sets_fit(compiled):
+    entries, evidence = load_entries(reference=True), Evidence(scores_only=True)
+    rankings = [rank(entries, name, evidence, Stored.read(REFERENCE)) for name in PROPERTIES]
+    text = compiled(latex.document([latex.table(*Overview(r).table()) for r in rankings]))
+    assert "Solubility: methods ranked" in text and "Melting point: methods ranked" in text
 
 
 def test_many_wide_tables_fit(compiled):

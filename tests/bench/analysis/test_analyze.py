@@ -9,8 +9,12 @@ import pytest
 from rdkit import Chem, DataStructs
 from rdkit.Chem import rdFingerprintGenerator
 
-from bench import catalog
+from bench import add_data, catalog
+from bench.analysis.distributions import add_distributions
+from bench.analysis.network import network
+from bench.analysis.study import Study
 from bench.cli import main
+from bench.reports.report import Report
 
 CORES = ["c1ccccc1", "c1ccncc1", "C1CCCCC1", "c1ccsc1", "c1ccc2ccccc2c1"]
 SMILES = [f"{g}{'C' * n}{c}" for c, g, n in product(CORES, ["O", "N", "Cl", "N#C"], range(1, 7))]
@@ -99,3 +103,20 @@ def test_an_unknown_task_is_bad_input(tmp_path, capsys):
     assert main(["analyze", "--task", "melting", "--results", str(tmp_path)]) == 2
     assert "Did you mean" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_lone_molecules_of_the_network_stand_in_no_grid():
+    rings = [f"C1{'C' * n}{atom}1" for n in (1, 3) for atom in ("O", "N", "S", "P", "[SiH2]", "B")]
+    nodes, _ = network(pd.DataFrame({"smiles": [*SMILES[:6], *rings]}), 0)
+    alone = nodes[nodes["links"] == 0]
+    assert alone["x"].round(2).nunique() == alone["y"].round(2).nunique() == len(alone) > 5
+
+
+def test_values_are_drawn_in_the_given_unit_and_bounds_as_bounds(tmp_path):
+    values = [f"{'<' * (n % 5 == 0)}{10 + n}" for n in range(40)]
+    add_data(pd.DataFrame({"smiles": SMILES[:40], "s": values}), "given", target="s", unit="ug/mL")
+    report = Report(tmp_path, kind="analysis", title="", task="given")
+    add_distributions(report, Study.load("given", [], 0))
+    assert "(µg/mL)" in report.write().read_text(encoding="utf-8")
+    assert sorted(table(tmp_path, "value")["value"]) == pytest.approx(range(10, 50))
+    assert table(tmp_path, "sets")["bounds"].sum() == 8

@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.image import imread
 
 from bench.errors import InputError
 from bench.reports.drawing import Drawing
@@ -79,3 +80,12 @@ def test_weights_colour_atoms_red_and_blue():
     fills = dict(re.findall(r"<ellipse[^>]*class='atom-(\d)'[^>]*fill:#(\w{6})", svg))
     assert fills["0"].endswith("FF") and not fills["0"].startswith("FF")
     assert fills["2"].startswith("FF") and not fills["2"].endswith("FF")
+
+
+def test_a_long_axis_label_is_not_clipped(tmp_path):
+    report = report_in(tmp_path)
+    with report.figure("long", "Long.", "numbers", height=1.5) as axes:
+        axes.set_xlabel("A label that is far longer than the figure is wide " * 2)
+    report.write()
+    pixels = imread(tmp_path / "long.png")
+    assert pixels[:, [0, -1]].min() == pixels[[0, -1]].min() == 1
