@@ -78,7 +78,7 @@ def _ranking(plot: plots.Plot, top: int) -> Figure:
     figure, axes, start = _frame(plot, 130, sum(heights))
     axes.set(yticks=[], ylim=(sum(heights), 0))
     for letter, value in plot["lines"].items():
-        axes.axvline(value, color=_GREY, linewidth=0.6, dashes=(3, 3))
+        axes.axvline(value, color=_GREY, linewidth=0.6, dashes=(3, 3), clip_on=False)
         axes.text(value, -3, letter, size=_SMALL, color=_GREY, ha="center")
     for row, height, end in zip(rows, heights, np.cumsum(heights), strict=True):
         for at, line in enumerate([*row["name"], *row["notes"]], 1):

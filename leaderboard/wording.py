@@ -171,6 +171,13 @@ def marks(entry: Entry) -> list[str]:
     return kind + ["outside data"] * entry.uses_outside_data
 
 
+def notes(board: Board) -> tuple[list[str], dict[Entry, list[str]]]:
+    """What holds of all the listed entries, and what of each one besides."""
+    each = {e: [*details(e), *marks(e), *warnings(e)] for e in board.listed}
+    shared = [note for note in each[board.listed[0]] if all(note in own for own in each.values())]
+    return shared, {entry: [n for n in own if n not in shared] for entry, own in each.items()}
+
+
 def ranks(board: Board) -> dict[str, int]:
     """Of the ranked entries, by id. Equal scores share one."""
     errors = [entry.error for entry in board.ranked]
@@ -200,15 +207,15 @@ def board_table(
     """The caption, headers and rows of a board as a paper prints it."""
     task, places, rows = board.task, ranks(board), []
     first, *others = four_metrics(task)
-    for entry in board.listed:
+    shared, each = notes(board)
+    for entry, own in each.items():
         record, gap = entry.record, (ties or {}).get(entry.id)
-        notes = [*details(entry), *marks(entry), *warnings(entry)]
         if record.unseen:
-            notes.append(f"{number(getattr(record.unseen, first), task)} on the unseen")
+            own.append(f"{number(getattr(record.unseen, first), task)} on the unseen")
         rows.append(
             [
                 str(places.get(entry.id, ABSENT)),
-                title(entry) + (f" ({'; '.join(notes)})" if notes else ""),
+                title(entry) + (f" ({'; '.join(own)})" if own else ""),
                 number(entry.error, task),
                 interval(record.scores.intervals.get(first), task),
                 *(number(getattr(record.scores, metric), task, metric) for metric in others),
@@ -219,6 +226,8 @@ def board_table(
         f"{board_title(board)}: errors in {task.unit} on {count(board.test.n, 'molecule')}. "
         f"Ranks are among {count(len(places), 'entry', 'entries')}. Tied: {TIED}."
     )
+    if shared:
+        caption += f" All entries: {'; '.join(shared)}."
     if task.post_hoc:
         caption += f" {post_hoc(board)}"
     headers = ["#", "Method", _NAMES[first], "95% interval", *map(_NAMES.__getitem__, others)]

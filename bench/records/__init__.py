@@ -69,9 +69,15 @@ def read_predictions(folder: Path, name: str = PREDICTIONS) -> pd.DataFrame | No
         return None
     try:
         frame = pd.read_csv(
-            path, dtype={"id": str}, keep_default_na=False, float_precision="round_trip"
+            path,
+            index_col="id",
+            dtype={"id": str, "prediction": float},
+            keep_default_na=False,
+            float_precision="round_trip",
         )
-        return frame.set_index("id").astype({"prediction": float})
+        if "prediction" not in frame:
+            raise KeyError("prediction")
+        return frame
     except (ValueError, KeyError) as error:
         raise InputError(f"{path} is not a valid predictions file: {error}") from error
 

@@ -9,6 +9,9 @@ import numpy as np
 
 from bench.features import Array
 
+_MOST_ZEROS = 3
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -32,6 +35,8 @@ class Axis:
 
     @cached_property
     def labels(self) -> list[str]:
+        if self.log and max(map(abs, self.ticks)) > _MOST_ZEROS:
+            return ["10" + f"{tick:.0f}".translate(_RAISED) for tick in self.ticks]
         values = [10.0**tick for tick in self.ticks] if self.log else self.ticks
         return [f"{value:,g}".replace("-", "−") for value in values]
 

@@ -17,6 +17,7 @@ from .standings import Standings
 
 Plot = dict[str, Any]
 MOST_ROWS = 20  # of a ranking, so that it fits a page
+_MOST_TICK_LABELS = 5  # on a ranking's short axis
 _LABEL_LETTERS, _CAPTION_LETTERS = 31, 62
 
 
@@ -42,7 +43,9 @@ def _row(
     }
 
 
-def _ranking(view: Standings | Overview, rows: list[Plot], tested: bool) -> Plot:
+def _ranking(view: Standings | Overview, rows: list[Plot], tested: bool, note: str = "") -> Plot:
+    every = 1 + (len(view.axis.ticks) > _MOST_TICK_LABELS)
+    labels = [label * (at % every == 0) for at, label in enumerate(view.axis.labels)]
     lines = dict(zip(ascii_lowercase, view.lines, strict=False))
     key = [
         "Whiskers: 95% intervals." + " Filled: tied with the best." * tested,
@@ -50,8 +53,8 @@ def _ranking(view: Standings | Overview, rows: list[Plot], tested: bool) -> Plot
     ]
     return {
         "title": wrapped(view.title),
-        "key": wrapped(*key),
-        "x": view.axis.described(),
+        "key": wrapped(note, *key),
+        "x": view.axis.described() | {"labels": labels},
         "lines": {letter: line.value for letter, line in lines.items()},
         "rows": rows,
         "most_rows": MOST_ROWS,
@@ -59,13 +62,13 @@ def _ranking(view: Standings | Overview, rows: list[Plot], tested: bool) -> Plot
 
 
 def board_ranking(standings: Standings) -> Plot:
-    metric, rows = standings.board.task.metric, []
-    for place in standings.places:
-        entry = place.entry
-        notes = [*wording.details(entry), *wording.marks(entry), *wording.warnings(entry)]
-        interval = entry.record.scores.intervals.get(metric)
-        rows.append(_row(entry, place.rank, notes, entry.error, interval, place.tied))
-    return _ranking(standings, rows, standings.ties is not None)
+    shared, each = wording.notes(standings.board)
+    rows = [
+        _row(p.entry, p.rank, each[p.entry], p.entry.error, p.interval, p.tied)
+        for p in standings.places
+    ]
+    note = f"All entries: {'; '.join(shared)}." if shared else ""
+    return _ranking(standings, rows, standings.ties is not None, note)
 
 
 def overall_ranking(overview: Overview) -> Plot:

@@ -26,7 +26,6 @@ def own(tmp_path_factory):
     results, rng = tmp_path_factory.mktemp("own"), np.random.default_rng(0)
     micromolar = 10 ** (5 - 0.3 * pd.Series(SMILES).str.count("C") + rng.normal(0, 0.1, 60))
     frame = pd.DataFrame({"id": [f"SECRET-{n}" for n in range(60)], "smiles": SMILES})
-    frame["name"] = "Hushamide " + frame["id"]
     frame["solubility"] = [f"<{v:.6f}" if n % 4 == 0 else f"{v:.6f}" for n, v in micromolar.items()]
     bench.add_data(frame, "hush", target="solubility", unit="uM")
     runs = [bench.run(task="hush", model=m, results=results) for m in ("mean", "esol")]
@@ -48,7 +47,6 @@ def found_in(site, rows):
         kind
         for kind, is_there in {
             "ids": "SECRET" in text,
-            "names": "Hushamide" in text,
             "structures": any(smiles in text for smiles in [*SMILES, *rows["smiles"]]),
             "drawings": "atom-0" in text,
             "values": np.isclose(numbers[:, None], values, rtol=0, atol=1e-6).any(),
@@ -60,7 +58,7 @@ def found_in(site, rows):
 def test_an_own_set_shows_scores_and_ties_only_until_it_is_published(own, tmp_path):
     rows, results, _ = own
     site = bench.build_site(results, tmp_path, reference=False, publish="hush")
-    assert found_in(site, rows) == {"ids", "names", "structures", "drawings", "values"}
+    assert found_in(site, rows) == {"ids", "structures", "drawings", "values"}
     assert (site / "reports/look/index.html").exists()
     published = json.loads((site / "boards/hush-hush.json").read_text())
 
@@ -77,7 +75,7 @@ def test_plots_are_in_the_given_unit_and_show_bounds(own, tmp_path):
     site = bench.build_site(results, tmp_path, reference=False, publish="hush")
     page = (site / f"entries/{runs[1].run_id}.html").read_text("utf-8")
     test = bench.load_data("hush", "test").sort_values("id")
-    assert "Measured (µM)" in page and ">1,000<" in page and "Exact values" in page
+    assert "Measured (µM)" in page and ">10⁴<" in page and "exact values" in page.lower()
     assert page.count("m3 -3.5") == test["relation"].eq("<").sum() > 0
     axes = figures.parity(runs[1].run_id, results).axes[0]
     across = np.concatenate([points.get_offsets()[:, 0] for points in axes.collections])

@@ -15,7 +15,7 @@ function frame(plot, left, height) {
     y: plot.y && scale(plot.y, top + height, -height),
     shapes: [],
     text: (x, y, text, style) =>
-      figure.shapes.push({ x, y, text, size: TYPE, colour: "ink", anchor: "start", ...style }),
+      text && figure.shapes.push({ x, y, text, size: TYPE, colour: "ink", anchor: "start", ...style }),
     line: (points, colour, width, style) => figure.shapes.push({ points, colour, width, ...style }),
   };
   const { text, line, x, y } = figure;

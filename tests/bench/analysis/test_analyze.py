@@ -106,8 +106,8 @@ def test_an_unknown_task_is_bad_input(tmp_path, capsys):
 
 
 def test_lone_molecules_of_the_network_stand_in_no_grid():
-    rings = [f"C1{'C' * n}{atom}1" for n in (1, 3) for atom in ("O", "N", "S", "P", "[SiH2]", "B")]
-    nodes, _ = network(pd.DataFrame({"smiles": [*SMILES[:6], *rings]}), 0)
+    lone = ["C", "O", "N", "S", "Cl", "Br", "I", "F", "P", "B"]
+    nodes, _ = network(pd.DataFrame({"smiles": [*SMILES[:6], *lone]}), 0)
     alone = nodes[nodes["links"] == 0]
     assert alone["x"].round(2).nunique() == alone["y"].round(2).nunique() == len(alone) > 5
 
