@@ -45,7 +45,7 @@ class Command(Model):
     def outside_versions(self) -> dict[str, str]:
         """What the program says of itself, and a hash of each file that its commands name."""
         self._check()
-        versions = {}
+        versions: dict[str, str] = {}
         for command in filter(None, (self.train_command, self.predict_command)):
             program, *arguments = map(str, command)
             located = Path(programs.locate(program, self.environment))

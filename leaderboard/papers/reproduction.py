@@ -93,18 +93,18 @@ def _claim_rows(claim: Claim, entries: Sequence[Entry], evidence: Evidence) -> I
             *(record.test.label, f"{len(each.first)} against {len(each.second)}"),
             f"{wording.number(gap.value, record.task, signed=True)} ({metric})",
             wording.interval(gap.interval, record.task),
-            *(f"{gap.p_value:.3f}", verdict(claim, gap)),
+            *(wording.p_value(gap.p_value), verdict(claim, gap)),
         ]
     if claim.overall and (ratio := overall(claim, found, evidence)):
         value, low, high = (f"{math.expm1(log):+z.1%}" for log in (ratio.value, *ratio.interval))
         yield [
             *("All together", f"{len(found[0].first)} against {len(found[0].second)}"),
-            *(value, f"{low} to {high}", f"{ratio.p_value:.3f}", verdict(claim, ratio)),
+            *(value, f"{low} to {high}", wording.p_value(ratio.p_value), verdict(claim, ratio)),
         ]
 
 
 def _conclusions(entries: Sequence[Entry], evidence: Evidence) -> Iterator[str]:
-    headers = ["Test set", "Runs", "Difference", "95% interval", "p", "Verdict"]
+    headers = ["Test set", "Runs", "Difference", "95% interval", "Test", "Verdict"]
     for claim in CLAIMS:
         rows = list(_claim_rows(claim, entries, evidence))
         table = markdown_table(headers, rows) if rows else "Not yet run."
