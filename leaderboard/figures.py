@@ -44,7 +44,7 @@ class _PaperFigure(Figure):
 
 def _write(figure: Figure, x: float, top: float, text: str, **style: Any) -> None:
     height = figure.get_figheight() * 72
-    style = {"size": _TYPE, "color": _INK, "parse_math": False} | style
+    style = {"size": _TYPE, "color": _INK, "parse_math": False, **style}
     figure.text(x / _WIDTH, 1 - top / height, text, **style)
 
 
@@ -80,6 +80,7 @@ def _ranking(plot: plots.Plot, top: int) -> Figure:
     for letter, value in plot["lines"].items():
         axes.axvline(value, color=_GREY, linewidth=0.6, dashes=(3, 3), clip_on=False)
         axes.text(value, -3, letter, size=_SMALL, color=_GREY, ha="center")
+    style: dict[str, Any]
     for row, height, end in zip(rows, heights, np.cumsum(heights), strict=True):
         for at, line in enumerate([*row["name"], *row["notes"]], 1):
             style = {} if at <= len(row["name"]) else {"size": _SMALL, "color": _GREY}

@@ -39,7 +39,7 @@ _GREEK = re.compile(
 def _letter(char: str) -> str:
     if char in _SPECIAL or char.isascii():
         return _SPECIAL.get(char, char)
-    base, *marks = unicodedata.normalize("NFKD", char)
+    base, *marks = list(unicodedata.normalize("NFKD", char))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     if greek := _GREEK.fullmatch(unicodedata.name(base, "")):

@@ -36,4 +36,4 @@ def build_site(
         publish=[publish] if isinstance(publish, str) else publish,
         scores_only=scores_only,
     )
-    return front.parent
+    return Path(front).parent

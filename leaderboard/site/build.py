@@ -13,6 +13,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from bench import catalog
 from bench.data.writing import csv_text
 from bench.errors import unknown_name
 from bench.runtime.cache import digest
@@ -38,7 +39,7 @@ from .studies import Studies, beside
 
 log = logging.getLogger(__name__)
 DEFAULT_OUT = Path("site")
-SHIPPED = {"solubility": "shipped_solubility", "melting_point": "shipped_melting_point"}
+_SHIPPED = "shipped_"  # before a property, it names the model that comes with the package
 
 
 def _static_files() -> dict[str, str | bytes]:
@@ -101,7 +102,11 @@ class _Site:
         self.molecules = {standings: self._molecules(standings) for standings in self.boards}
         self.pages = Pages(
             has_papers=any(standings.published for standings in self.boards),
-            shipped=SHIPPED,
+            shipped={
+                name.removeprefix(_SHIPPED): name
+                for name in catalog.names("model")
+                if name.startswith(_SHIPPED)
+            },
             has_docs=(folder.path / "docs" / FRONT).exists(),
         )
         self.entry_pages = EntryPages(folder, self.pages, evidence, stored, self.open, reports)

@@ -76,7 +76,8 @@ class EntryPages:
             "is_open": entry in self.open,
             "can_compare": errors is not None,
         }
-        values = around | {
+        values: dict[str, Any] = {
+            **around,
             "repeats": [
                 (other, other.id in standings.place_of) for other in repeats[:_MOST_REPEATS]
             ],

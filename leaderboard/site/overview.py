@@ -92,7 +92,7 @@ class Overview:
 
     @cached_property
     def axis(self) -> Axis:
-        lows = [(m.standing.interval or [m.standing.score])[0] for m in self.ranked]
+        lows = [(m.standing.interval or [m.standing.score or 0.0])[0] for m in self.ranked]
         return Axis.around("Relative error", [min(*lows, 0.9), 0.98], steps=5)
 
     def table(self) -> tuple[str, list[str], list[list[str]]]:

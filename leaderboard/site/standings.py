@@ -209,7 +209,7 @@ class Standings:
         task, record = self.board.task, place.entry.record
 
         def cell(kind: str, label: str, scores: Scores | None, metric: str) -> Any:
-            value = scores and getattr(scores, metric)
+            value = getattr(scores, metric) if scores else None
             return kind, label, "" if value is None else value, wording.number(value, task, metric)
 
         for metric in wording.four_metrics(task)[1:]:

@@ -91,7 +91,7 @@ class Studies:
             return entry.record.train.hash, entry.run.validation.splits_hash
 
         current = self.standings.board.current
-        own = {entry: errors for entry in current if len(errors := entry.validation_errors) > 1}
+        own = {entry: found for entry in current if len(found := entry.validation_errors) > 1}
         groups = []
         for runs in grouped(own, splits).values():
             if len(runs) > 1:
