@@ -1,0 +1,1 @@
+"""The files that `python -m bench.baselines.pretrained` wrote."""
