@@ -7,14 +7,21 @@ from typing import Any, Self
 import numpy as np
 from scipy.optimize import nnls
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 
 from bench.contracts import Diverged, Model
+from bench.dataset import BORROWED, SEEN
 from bench.errors import InputError, Unsuitable, unknown_name
 from bench.features import Array, Block, Features, Kind
 from bench.prediction.adapters import Tabular
 
+from .bounds import errors as errors_against
+from .bounds import limits
+
 log = logging.getLogger(__name__)
 _MEMBER_KEYS = {"model", "features", "without_sources", "refit"}
+_FEWEST_UNSEEN = 20
+_PRIOR_ROWS = 20  # a source's noise starts as if so many of its rows had the trusted rows'
 
 
 def convex_weights(errors: Array) -> Array:
@@ -26,7 +33,7 @@ def convex_weights(errors: Array) -> Array:
     return np.asarray(weights / weights.sum())
 
 
-def _sources(X: Features) -> Array:
+def sources_of(X: Features) -> Array:
     return np.asarray(X.rows["source"] if "source" in X.rows else [""] * len(X), dtype=str)
 
 
@@ -38,8 +45,9 @@ class Ensemble(Model):
     models, and is not fitted on all rows. Folds are fitted only until `max_held_out` rows have
     been predicted, since a few weights need no more.
 
-    With `aim_at_trusted`, members learn how each other source differs from trusted rows, the
-    weights are learned on trusted rows, and each prediction is that of a trusted measurement.
+    With `aim_at_trusted`, and always in a pool of training sets, members learn how each other
+    source differs from trusted rows, the weights are learned on trusted rows, and each prediction
+    is that of a trusted measurement. In a pool, noisy sources are weighed down too.
     """
 
     def __init__(
@@ -66,6 +74,10 @@ class Ensemble(Model):
     def caveat(self) -> str | None:  # type: ignore[override]
         caveats = dict.fromkeys(model.caveat for model in self._unfitted().values())
         return "; ".join(filter(None, caveats)) or None
+
+    @property
+    def learns_bounds(self) -> bool:  # type: ignore[override]
+        return all(model.learns_bounds for model in self._unfitted().values())
 
     def estimate_memory(self, n_rows: int, n_columns: int) -> float:
         return sum(model.estimate_memory(n_rows, n_columns) for model in self._unfitted().values())
@@ -99,20 +111,37 @@ class Ensemble(Model):
             if block not in usable:
                 raise unknown_name(f"block of features for the member {name}", block, usable)
         chosen = X.named(wanted)
-        if not (self.aim_at_trusted and "table" in accepted):
+        if not (len(self.other_sources_) and "table" in accepted):
             return chosen
-        from_source = (_sources(X)[:, None] == self.other_sources_) & ~trusted[:, None]
+        from_source = (sources_of(X)[:, None] == self.other_sources_) & ~trusted[:, None]
         flags = np.column_stack([trusted, from_source]).astype(np.float32)
         origin = Block("origin", "table", ("trusted", *self.other_sources_), flags)
         return Features(X.rows, (*chosen.blocks, origin))
 
     def _aimed_at(self, X: Features) -> Array:
         """Which rows the weights may be learned on."""
-        if not self.aim_at_trusted:
-            return np.ones(len(X), dtype=bool)
-        if "trusted" not in X.rows:
-            raise Unsuitable("This ensemble needs a training set that marks its trusted rows")
-        return np.asarray(X.rows["trusted"], dtype=bool)
+        everything = np.ones(len(X), dtype=bool)
+        aims = self.aim_at_trusted or BORROWED in X.rows
+        return np.asarray(X.rows.get("trusted", everything), dtype=bool) if aims else everything
+
+    def _row_weights(self, name: str, X: Features, y: Array) -> Array | None:
+        """In a pool: the trusted rows' noise variance over that of each row's source, at most 1."""
+        model, trusted = self._new(name), self._aimed_at(X)
+        if BORROWED not in X.rows or not has_fit_parameter(model, "sample_weight"):
+            return None
+        order = np.random.default_rng(self.random_state).permutation(len(X))
+        kept, held = order[::2], order[1::2]
+        if not trusted[held].any():
+            return None
+        predictions = model.fit(X[kept], y[kept]).predict(X[held])
+        squares = errors_against(predictions, limits(X, y)[held]) ** 2
+        noise = squares[trusted[held]].mean() or 1.0
+        names, source = np.unique(
+            np.where(trusted, "", np.char.add("+", sources_of(X))), return_inverse=True
+        )
+        total = np.bincount(source[held], squares, len(names)) + _PRIOR_ROWS * noise
+        count = np.bincount(source[held], minlength=len(names)) + _PRIOR_ROWS
+        return np.asarray(np.minimum(noise * count / total, 1)[source])
 
     def _held_out(self, candidates: Array) -> Iterator[Array]:
         shuffled = np.random.default_rng(self.random_state).permutation(candidates)
@@ -128,17 +157,27 @@ class Ensemble(Model):
         """The models that stand for a member, and its predictions of the folds' rows."""
         log.info("  fitting the member %s", name)
         refit = self.members[name].get("refit", True)
-        unwanted = np.isin(_sources(X), self.members[name].get("without_sources", []))
+        unwanted = np.isin(sources_of(X), self.members[name].get("without_sources", []))
         if unwanted.all():
             raise Unsuitable(f"The member {name} leaves out every source of this training set")
         rows, all_held = np.flatnonzero(~unwanted), np.concatenate(folds)
-        models = [self._new(name).fit(X[rows], y[rows])] if refit else []
+        weights = self._row_weights(name, X, y)
+
+        def fitted(chosen: Array) -> Any:
+            more = {} if weights is None else {"sample_weight": weights[chosen]}
+            return self._new(name).fit(X[chosen], y[chosen], **more)
+
+        models = [fitted(rows)] if refit else []
+        # A member that knows how it would predict its rows without them needs no folds.
+        positions, values = vars(models[0]).pop("out_of_fold_", ([], [])) if refit else ([], [])
+        if np.isin(all_held, rows[positions]).all():
+            order = np.argsort(positions)
+            return models, values[order][np.searchsorted(rows[positions][order], all_held)]
         if refit and hasattr(models[0], "leave_one_out") and not unwanted[all_held].any():
             return models, np.asarray(models[0].leave_one_out(np.searchsorted(rows, all_held)))
         parts = []
         for held in folds:
-            kept = np.setdiff1d(rows, held)
-            model = self._new(name).fit(X[kept], y[kept])
+            model = fitted(np.setdiff1d(rows, held))
             parts.append(model.predict(X[held]))
             if not refit:
                 models.append(model)
@@ -148,23 +187,27 @@ class Ensemble(Model):
         aimed_at = self._aimed_at(X)
         if self.folds < 2 or aimed_at.sum() < 2:
             raise InputError("An ensemble needs at least 2 folds, and 2 rows to hold out.")
-        folds = list(self._held_out(np.flatnonzero(aimed_at)))
-        labels = y[np.concatenate(folds)]
-        self.other_sources_ = np.unique(_sources(X)[~aimed_at])
+        # A member that builds on pretrained weights looks too good on the rows that they saw.
+        unseen = aimed_at & ~np.asarray(X.rows.get(SEEN, False), dtype=bool)
+        honest = unseen.sum() >= _FEWEST_UNSEEN
+        folds = list(self._held_out(np.flatnonzero(unseen if honest else aimed_at)))
+        held = np.concatenate(folds)
+        self.other_sources_ = np.unique(sources_of(X)[~aimed_at])
         inputs = {name: self._inputs(name, X, aimed_at) for name in self._unfitted()}
-        fitted, errors = {}, {}
+        fitted, predictions, errors = {}, {}, {}
         for name, features in inputs.items():
-            fitted[name], predictions = self._fit_member(name, features, y, folds)
-            errors[name] = predictions - labels
-            if not np.isfinite(errors[name]).all():
+            fitted[name], predictions[name] = self._fit_member(name, features, y, folds)
+            if not np.isfinite(predictions[name]).all():
                 raise Diverged(f"The ensemble's member {name} gave values that are not finite")
+            errors[name] = errors_against(predictions[name], limits(X, y)[held])
         table = np.column_stack(list(errors.values()))
         weights = convex_weights(table)
         self.weights_ = dict(zip(errors, weights.tolist(), strict=True))
         self.fitted_ = {name: models for name, models in fitted.items() if self.weights_[name]}
+        self.out_of_fold_ = held, np.column_stack(list(predictions.values())) @ weights
         self.notes_ = {
             "weights": self.weights_,
-            "held_out": len(labels),
+            "held_out": len(held),
             "out_of_fold": {name: _sizes(values) for name, values in errors.items()},
             "stacked": _sizes(table @ weights),
         }

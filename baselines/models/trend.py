@@ -22,6 +22,10 @@ class OnTrend(Model):
         self.model = model
         self.columns = columns
 
+    @property
+    def learns_bounds(self) -> bool:  # type: ignore[override]
+        return self.model.learns_bounds
+
     def _terms(self, X: Features) -> Array:
         known = X.columns
         for column in self.columns:

@@ -1,5 +1,10 @@
 # Boosted trees and extra trees, stacked on out-of-fold predictions.
 _target_: bench.baselines.models.ensemble.Ensemble
+about:
+  title: Stacked trees
+  summary: >-
+    LightGBM and extra trees, averaged with learned weights. The weights come from predictions for
+    held-out training rows.
 folds: 5
 max_held_out: 2000
 aim_at_trusted: false

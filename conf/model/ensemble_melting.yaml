@@ -2,6 +2,11 @@
 defaults:
   - override /featurizer@_global_.featurizer: [rdkit, ecfp_counts, graph]
 _target_: bench.baselines.models.ensemble.Ensemble
+about:
+  title: Stack for melting point
+  summary: >-
+    A Gaussian process, LightGBM and a message-passing network, averaged with learned weights. The
+    weights come from predictions for held-out training rows.
 requires: deep
 folds: 10
 max_held_out: 4000

@@ -1,54 +1,34 @@
-# A stack chosen by cross-validation on the trusted rows of `extended`: see docs/ensemble.md.
+# The adapted network and two boosted models, stacked. Uses outside data.
 _target_: bench.baselines.models.ensemble.Ensemble
-requires: deep
-only_for: [solubility_tight, solubility_loose]
+about:
+  title: Stack for solubility
+  summary: >-
+    The adapted pretrained network and two LightGBM models, averaged with learned weights. The
+    weights come from training rows that neither the members nor the network saw.
 aim_at_trusted: true
 folds: 5
+max_held_out: 2000
 features:
+  pretrained:
+    _target_: bench.baselines.featurizers.pretrained.PretrainedFeatures
+    networks: null
+    neutral_parent: false
   rdkit:
     _target_: bench.baselines.featurizers.rdkit_descriptors.RDKitDescriptors
-  ecfp_counts:
-    _target_: bench.baselines.featurizers.ecfp.ECFP
-    radius: 2
-    bits: 2048
-    counts: true
-  acid_base:
-    _target_: bench.baselines.featurizers.acid_base.AcidBase
-  graph:
-    _target_: bench.baselines.featurizers.graph.GraphFeaturizer
-  learned:
-    _target_: bench.baselines.featurizers.learned.LearnedProperties
-    _recursive_: false
-    molecules:
-      _target_: bench.tasks.solubility.exclusion.without_test_compounds
-      rows: {_target_: bench.tasks.melting_point.load_all}
-    quantum: {_target_: bench.tasks.melting_point.dft.load}
 members:
-  gpr:
+  multitask:
     model:
-      _target_: bench.baselines.models.gpr.GPR
-      noise_by_source: true
+      _target_: bench.baselines.models.multitask.Multitask
+      metric: ${oc.select:task.metric,rmse}
+    features: [pretrained]
   lightgbm:
     model: &trees
       _target_: bench.baselines.models.boosting.LightGBM
-      n_estimators: 600
+      n_estimators: 300
       num_leaves: 31
-    features: &tables [rdkit, acid_base, learned]
-    # Only the Gaussian process gains from values that may not be intrinsic.
-    without_sources: &not_intrinsic [aqsoldbc, aqsoldb_ionisable, ochem, salt]
-  lightgbm_on_trend:
-    model:
-      _target_: bench.baselines.models.trend.OnTrend
-      model: *trees
-      columns: ["rdkit:MolLogP", "learned:melting_point"]
-    features: *tables
-    without_sources: *not_intrinsic
-  mpnn:
-    model:
-      _target_: bench.baselines.models.mpnn.MPNN
-      loss: mae
-      batch_size: 50
-      patience: 5
-      validation_fraction: 0.05
-    without_sources: *not_intrinsic
+      colsample_bytree: 0.2
+    refit: false
+  lightgbm_on_descriptors:
+    model: *trees
+    features: [rdkit]
     refit: false

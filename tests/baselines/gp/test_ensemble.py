@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeRegressor
 from bench.baselines.models.ensemble import Ensemble, convex_weights
 from bench.baselines.models.forest import ExtraTrees
 from bench.contracts import Diverged, Model
-from bench.errors import InputError, Unsuitable
+from bench.errors import InputError
 from bench.features import Features
 
 
@@ -97,8 +97,7 @@ def test_aims_at_what_a_trusted_source_would_measure(synthetic):
     model.fit(Features(X.rows.assign(trusted=trusted), X.blocks), truth + ~trusted)
     np.testing.assert_allclose(model.predict(X), truth, atol=1e-4)
     assert model.notes_["held_out"] == 40
-    with pytest.raises(Unsuitable, match="trusted"):
-        model.fit(X, truth)
+    assert model.fit(X, truth).notes_["held_out"] == 400  # a set without marks is all trusted
 
 
 def test_each_other_source_gets_an_offset_of_its_own(synthetic):
@@ -108,6 +107,38 @@ def test_each_other_source_gets_an_offset_of_its_own(synthetic):
     known = Features(rows, X.blocks)
     model = Ensemble({"line": {"model": LinearRegression()}}, aim_at_trusted=True)
     np.testing.assert_allclose(model.fit(known, truth + offset).predict(known), truth, atol=1e-4)
+
+
+class Weighed(Spy):
+    def fit(self, X, y, sample_weight=None):
+        self.weights_ = sample_weight
+        return self
+
+
+def test_a_pool_weighs_its_noisy_sources_down(synthetic):
+    X, _, _ = synthetic(900)
+    source = np.arange(900) % 3
+    rows = X.rows.assign(source=np.array(list("abc"))[source], trusted=source == 0)
+    y = np.random.default_rng(0).normal(0, np.array([1, 1, 3])[source])
+    model = Ensemble({"one": {"model": Weighed()}})
+    model.fit(Features(rows.assign(borrowed=source > 0), X.blocks), y)
+    np.testing.assert_allclose(model.fitted_["one"][0].weights_[:3], [1, 1, 1 / 9], rtol=0.35)
+    assert list(model.other_sources_) == ["b", "c"]
+    assert set(source[model.out_of_fold_[0]]) == {0}
+
+
+def test_weights_are_learned_on_rows_that_no_network_saw(synthetic):
+    X, y, _ = synthetic(100)
+    known = Features(X.rows.assign(seen=np.arange(100) >= 30), X.blocks)
+    model = Ensemble({"spy": {"model": Spy()}}).fit(known, y)
+    assert sorted(model.out_of_fold_[0]) == list(range(30))
+
+
+def test_a_bound_that_is_met_is_no_error(synthetic):
+    X, _, _ = synthetic(40)
+    bounded = Features(X.rows.assign(relation=">"), X.blocks)
+    members = {"above": {"model": Spy(5.0)}, "below": {"model": Spy(-0.1)}}
+    assert Ensemble(members).fit(bounded, np.zeros(40)).notes_["weights"]["above"] == 1
 
 
 class Echo(Spy):
