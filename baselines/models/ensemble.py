@@ -33,6 +33,17 @@ def convex_weights(errors: Array) -> Array:
     return np.asarray(weights / weights.sum())
 
 
+def least_absolute_weights(errors: Array) -> Array:
+    """The same for the absolute error, by reweighting the rows."""
+    weights, floor = convex_weights(errors), 1e-3 * np.abs(errors).mean() or 1.0
+    for _ in range(50):
+        weights = convex_weights(errors / np.sqrt(np.abs(errors @ weights) + floor)[:, None])
+    return weights
+
+
+_WEIGHTS_BY_METRIC = {"rmse": convex_weights, "mae": least_absolute_weights}
+
+
 def sources_of(X: Features) -> Array:
     return np.asarray(X.rows["source"] if "source" in X.rows else [""] * len(X), dtype=str)
 
@@ -58,6 +69,7 @@ class Ensemble(Model):
         aim_at_trusted: bool = False,
         random_state: int = 0,
         n_jobs: int = 1,
+        metric: str = "rmse",
     ) -> None:
         self.members = members
         self.folds = folds
@@ -65,6 +77,7 @@ class Ensemble(Model):
         self.aim_at_trusted = aim_at_trusted
         self.random_state = random_state
         self.n_jobs = n_jobs
+        self.metric = metric
 
     @property
     def accepts(self) -> frozenset[Kind]:  # type: ignore[override]
@@ -184,6 +197,8 @@ class Ensemble(Model):
         return models, np.concatenate(parts)
 
     def fit(self, X: Features, y: Array) -> Self:
+        if self.metric not in _WEIGHTS_BY_METRIC:
+            raise unknown_name("metric", self.metric, _WEIGHTS_BY_METRIC)
         aimed_at = self._aimed_at(X)
         if self.folds < 2 or aimed_at.sum() < 2:
             raise InputError("An ensemble needs at least 2 folds, and 2 rows to hold out.")
@@ -201,7 +216,7 @@ class Ensemble(Model):
                 raise Diverged(f"The ensemble's member {name} gave values that are not finite")
             errors[name] = errors_against(predictions[name], limits(X, y)[held])
         table = np.column_stack(list(errors.values()))
-        weights = convex_weights(table)
+        weights = _WEIGHTS_BY_METRIC[self.metric](table)
         self.weights_ = dict(zip(errors, weights.tolist(), strict=True))
         self.fitted_ = {name: models for name, models in fitted.items() if self.weights_[name]}
         self.out_of_fold_ = held, np.column_stack(list(predictions.values())) @ weights

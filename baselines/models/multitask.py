@@ -26,6 +26,12 @@ _REACH = 0.4  # of the embeddings' root mean square distance from their mean
 _FEWEST_FOR_A_COLUMN = 10
 _MOST_SOURCES = 20
 _KNOTS, _ROWS_FOR_A_KNOT, _SMALLEST_SIZE = 5, 60, 0.2
+# As weights of the properties: each head, none at all, and the general solubility equation of Jain
+# and Yalkowsky, which goes on falling where the heads have seen too little.
+_EQUATION = [{"logp": -1, "melting_point": -0.01}.get(name, 0) for name in PROPERTIES]
+_STARTS = np.column_stack(
+    [np.eye(len(PROPERTIES), len(HEADS)), np.zeros(len(PROPERTIES)), _EQUATION]
+)
 
 
 def _centres(embedding: Array, count: int, seed: int) -> Array:
@@ -69,11 +75,11 @@ class _Basis:
 
 
 def _start(properties: Array, y: Array, knots: int) -> Start:
-    """The mix of heads that is nearest to the labels: none, if none is near."""
+    """The mix of `_STARTS` that is nearest to the labels."""
     weights = np.zeros(len(PROPERTIES))
     if len(y) > 2:
-        misses = np.column_stack([properties[:, : len(HEADS)], np.zeros(len(y))]) - y[:, None]
-        weights[: len(HEADS)] = convex_weights(misses - misses.mean(axis=0))[:-1]
+        misses = properties @ _STARTS - y[:, None]
+        weights = _STARTS @ convex_weights(misses - misses.mean(axis=0))
     values = properties @ weights
     intercept = float(np.mean(y - values))
     values, sizes = values + intercept, np.abs(y - values - intercept)
@@ -143,10 +149,9 @@ class Multitask(Model):
         self.layer_ = basis.layer(start, coefficients)
         honest = np.flatnonzero(aimed & unseen)
         self.out_of_fold_ = honest, begun[honest] + size[honest] * solution.left_out(honest)
+        mix = zip(PROPERTIES, start.weights.round(4).tolist(), strict=True)
         self.notes_ = settings | {
-            "heads": {
-                h: round(w, 3) for h, w in zip(HEADS, start.weights.tolist(), strict=False) if w
-            },
+            "start": {name: weight for name, weight in mix if weight},
             "noise_sd": dict(zip(names, noise.tolist(), strict=True)),
         }
         return self

@@ -8,6 +8,7 @@ about:
 aim_at_trusted: true
 folds: 5
 max_held_out: 2000
+metric: ${oc.select:task.metric,rmse}
 features:
   pretrained:
     _target_: bench.baselines.featurizers.pretrained.PretrainedFeatures

@@ -5,7 +5,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from bench.baselines.models.ensemble import Ensemble, convex_weights
+from bench.baselines.models.ensemble import Ensemble, convex_weights, least_absolute_weights
 from bench.baselines.models.forest import ExtraTrees
 from bench.contracts import Diverged, Model
 from bench.errors import InputError
@@ -38,6 +38,15 @@ def test_weights_are_the_best_convex_ones():
     np.testing.assert_allclose(convex_weights(errors), [best, 1 - best], atol=1e-3)
     assert convex_weights(errors[:, :1] * [1, 2]).tolist() == [1, 0]
     assert convex_weights(0 * errors).sum() == 1
+
+
+def test_weights_for_the_absolute_error_ignore_a_few_wild_misses():
+    errors = np.random.default_rng(0).normal(size=(400, 2)) * [1, 2]
+    errors[:4, 0] = 100
+    shares = np.linspace(0, 1, 1001)
+    best = shares[np.abs(errors @ [shares, 1 - shares]).sum(axis=0).argmin()]
+    assert convex_weights(errors)[0] < 0.1 < 0.5 < best
+    np.testing.assert_allclose(least_absolute_weights(errors), [best, 1 - best], atol=0.02)
 
 
 def test_a_member_that_memorises_earns_no_weight(synthetic):
