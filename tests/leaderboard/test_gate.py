@@ -258,11 +258,13 @@ def test_a_slightly_degraded_forest_trips_the_gate_and_a_new_seed_does_not(
     run("reseeded", "seed=5")
     run("degraded", "model.min_samples_leaf=10")
     (reseeded,) = gate.check(tmp_path / "reseeded", tmp_path / "reference").cells
-    (degraded,) = gate.check(tmp_path / "degraded", tmp_path / "reference").cells
+    cells = gate.check(tmp_path / "degraded", tmp_path / "reference").cells
+    absent, degraded = sorted(cells, key=lambda cell: cell.status)
+    assert absent.status == "missing"  # a run with an override does not stand in for the plain one
     assert reseeded.status == "passed" and reseeded.result != reseeded.reference
     assert degraded.status == "regressed" and degraded.result < 1.1 * degraded.reference
 
     assert bench("verify", "--results", tmp_path / "reference")[:2] == (0, "5 verified\n")
-    site = ["--out", tmp_path / "site", "--no-reference"]
+    site = ["--out", tmp_path / "site", "--no-reference", "--publish", "gated"]
     assert bench("board", "--results", tmp_path / "reference", *site)[0] == 0
     assert 'id="parity"' in next(tmp_path.glob("site/entries/*.html")).read_text()
