@@ -49,7 +49,7 @@ class Resampling:
         self.training, self.data = training, data
         self.results: dict[int, ResampleResult] = {}
         protocol = training.recipe.config["protocol"]
-        self.splits: list[Split] = []
+        self.splits: list[tuple[Array, Array]] = []
         self.description: str = protocol["name"]
         if training.holds_out:
             self.splits, self.description = workers.call(
