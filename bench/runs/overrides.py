@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -24,6 +25,7 @@ def key_of(override: str) -> str:
     return override.partition("=")[0].lstrip("+~")
 
 
+@cache
 def parse(override: str) -> Override:
     """A value that the grammar cannot read, such as a path with parentheses, is text."""
     options: Any = _Options()

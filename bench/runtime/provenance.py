@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from bench.runtime import sources
-from bench.runtime.cache import digest, remember
+from bench.runtime.cache import digest
 
 # These move no number, so a change to them makes nothing stale.
 _PLUMBING = (
@@ -24,6 +24,7 @@ _PLUMBING = (
     *("bench.runs.recipe", "cloudpickle", "filelock", "hydra", "loky", "omegaconf", "platformdirs"),
     *("pooch", "psutil", "pydantic", "requests", "threadpoolctl", "tqdm"),
 )
+_PLUMBING_PREFIXES = tuple(f"{name}." for name in _PLUMBING)
 _DOTTED_NAME = re.compile(r"[A-Za-z_]\w*([.:](\w+|\*))+")
 _MOST_FILES_IN_A_FOLDER = 10_000
 
@@ -65,31 +66,22 @@ def _locate(module: str, more_paths: Sequence[str] = ()) -> Path | None:
 
 
 @cache
-def _distributions() -> dict[str, list[str]]:
-    """Finding them reads every installed package's list of files, so it is done once."""
-    installed = [sorted(str(p) for p in Path(folder).glob("*-info")) for folder in sys.path]
-    entry = f"sources/installed-{digest([names for names in installed if names])[:32]}"
-    with suppress(OSError):
-        return remember(entry, lambda: dict(metadata.packages_distributions()))
-    return dict(metadata.packages_distributions())
+def _file_lists() -> list[tuple[metadata.Distribution, str]]:
+    """As text, since `packages_distributions` takes half a second to parse them."""
+    return [
+        (each, f"\n{each.read_text('RECORD') or each.read_text('top_level.txt')}\n")
+        for each in metadata.distributions()
+    ]
 
 
 @cache
-def _version(distribution: str) -> str:
-    return metadata.version(distribution)
-
-
-@cache
-def _versions_at(top: str, place: Path | None) -> dict[str, str]:
-    """Empty unless `top` is a library: a user's own file or editable package counts as code."""
+def _libraries_at(top: str, place: Path | None) -> dict[str, tuple[str, str]]:
+    """Each one's version and list of files. A user's own file or editable package is none."""
     if top == "bench" or not (place and {"site-packages", "dist-packages"} & set(place.parts)):
         return {}
-    return {name.lower(): _version(name) for name in _distributions().get(top, [])}
-
-
-@cache
-def _installed_files(distribution: str) -> str:
-    return digest(metadata.distribution(distribution).read_text("RECORD"))
+    listed = re.compile(rf"\n{top}(/|\.[\w.-]+,|\n)")
+    found = [(each.metadata, files) for each, files in _file_lists() if listed.search(files)]
+    return {about["Name"].lower(): (about["Version"], files) for about, files in reversed(found)}
 
 
 def _content_hash(file: Path) -> str:
@@ -122,18 +114,18 @@ class _Trace:
 
     def follow(self, module: str, root: str) -> None:
         top = module.partition(".")[0]
-        is_plumbing = any(f"{module}.".startswith(f"{name}.") for name in _PLUMBING)
+        is_plumbing = f"{module}.".startswith(_PLUMBING_PREFIXES)
         if module in self._seen or is_plumbing or top in sys.stdlib_module_names:
             return
         self._seen.add(module)
         if top not in self._tops:
             self._tops[top] = _locate(top, self.more_paths)
-        library = _versions_at(top, self._tops[top])
-        self.versions |= library
+        library = _libraries_at(top, self._tops[top])
+        self.versions |= {name: version for name, (version, _) in library.items()}
         if library and module not in self.roots:
             return
         # A user's package may be installed again, changed, under the same version.
-        self.hashes |= {f"{name} files": _installed_files(name) for name in library}
+        self.hashes |= {f"{name} files": digest(files) for name, (_, files) in library.items()}
         own = top != "bench" and not library
         if own and "." in module:  # importing it runs each package above it
             self.follow(module.rpartition(".")[0], root)
