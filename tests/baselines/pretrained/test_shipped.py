@@ -80,9 +80,9 @@ def test_the_files_are_small_and_hold_no_training_rows():
     ],
 )
 def test_the_board_shows_what_the_files_predict(task, property, column):
-    folders = REFERENCE.glob(f"{MODELS[property]}-*")
-    [folder] = [each for each in folders if records.read_record(each).task.name == task]
-    stored = records.read_predictions(folder)["prediction"][:100]
+    found = map(records.read_record, REFERENCE.glob(f"{MODELS[property]}-*"))
+    newest = max((each for each in found if each.task.name == task), key=lambda each: each.created)
+    stored = records.read_predictions(REFERENCE / newest.run_id)["prediction"][:100]
     smiles = catalog.load_benchmark(task).test.rows.loc[stored.index, "smiles"]
     np.testing.assert_allclose(
         bench.predict(smiles, property)[column], stored, atol=1e-3, rtol=1e-4
