@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
+from statistics import fmean, median
 
 from .. import wording
 from ..entries import Entry
@@ -64,6 +64,18 @@ class Overview:
     @property
     def tied(self) -> list[Method]:
         return [method for method in self.ranked[1:] if method.standing.tied]
+
+    @property
+    def challenger(self) -> Method | None:
+        """The unranked method that is furthest ahead of the first, on every set where it counts."""
+        first, leads = self.ranked[0].standing.entries, []
+        for method in self.unranked:
+            counted = {key: e for key, e in method.standing.entries.items() if not e.unranked}
+            if counted and all(entry.error < first[key].error for key, entry in counted.items()):
+                leads.append(
+                    (fmean(e.error / first[key].error for key, e in counted.items()), method)
+                )
+        return min(leads, key=lambda lead: lead[0])[1] if leads else None
 
     @cached_property
     def lowest(self) -> dict[str, float]:

@@ -189,3 +189,11 @@ def test_a_board_shows_its_lines_its_ceiling_and_the_unseen_score(world, site, m
         "outside data</span></dt>",
     ):
         assert words in page
+
+
+def test_the_front_page_names_a_better_method_that_lacks_a_set(world, site):
+    world.next_task("second")
+    world.run("best", 10, into=build.REFERENCE)
+    assert "Ahead of it" not in (site() / "index.html").read_text()
+    world.run("partial", 5, draw=1)
+    assert re.search("Ahead of it.*>partial<", (site() / "index.html").read_text())
