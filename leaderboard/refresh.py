@@ -9,6 +9,7 @@ from bench.errors import BenchError
 from bench.records import RECORD
 from bench.runtime.logs import log_to_stderr
 from bench.runtime.storage import whole_file
+from bench.scoring import score_unseen
 
 from .entries import REFERENCE, boards_of, load_entries
 from .evidence import Evidence
@@ -26,11 +27,13 @@ def renew_scores(reference: Path, evidence: Evidence) -> None:
     """Score each record's predictions by its task as it is now. Its errors must not move."""
     for entry in load_entries(reference):
         record, task = entry.record, evidence.task(entry)
-        if record.kind == "challenge" or (
-            record.task == task and record.scores.interval_method == "studentized"
-        ):
+        is_current = record.task == task and record.scores.interval_method == "studentized"
+        if record.kind == "challenge" or (is_current and (record.unseen or not record.seen_ids)):
             continue
         renewed = rescored(entry, evidence, task)
+        if renewed.run and not renewed.unseen:  # format 1 had no such score
+            predictions, test = evidence.predictions(entry), evidence.test(entry)
+            renewed.run.unseen = score_unseen(predictions, test, task, record.seen_ids)
         if not math.isclose(renewed.scores.rmse, record.scores.rmse, rel_tol=1e-7):
             raise BenchError(f"The score of {entry.id} is not what its predictions give.")
         with whole_file(entry.folder / RECORD) as draft:

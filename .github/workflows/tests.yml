@@ -29,6 +29,11 @@ jobs:
           path: ~/.cache/qspr-bench/downloads
           key: data-tests-${{ hashFiles('tasks/**/*.py') }}
           restore-keys: data-tests-
+      - name: Install LaTeX, which compiles the tables in a test
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends \
+            poppler-utils texlive-latex-base texlive-latex-recommended
       - run: make core
       - name: Download the public data
         run: .venv/bin/python .github/mirror.py "$RUNNER_TEMP/mirror"
@@ -36,4 +41,4 @@ jobs:
         env:
           BENCH_MIRROR: ${{ runner.temp }}/mirror
           REQUIRE_MIRROR: "1"
-      - run: make lint
+      - run: make lint docs

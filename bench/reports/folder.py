@@ -19,7 +19,7 @@ class Manifest(Listing):
     run_id: str | None
     # Whose rows it may show. The site publishes it only if all of them are public.
     trains: tuple[str, ...] = ()
-    own_molecules: bool = False
+    own_molecules: bool = True  # a report that does not say may show anything
 
 
 def default_folder(results: Path, name: str) -> Path:

@@ -14,6 +14,7 @@ from bench.leaderboard import figures
 from bench.leaderboard.site.privacy import Privacy
 from bench.records import read_record
 from bench.reports.drawing import Drawing
+from bench.reports.folder import Manifest
 from bench.reports.report import Report
 
 CORES = ["c1ccc(Br)s1", "c1ccc(I)o1", "C1CC(F)(F)C1", "c1cnc(Cl)cn1"]
@@ -109,4 +110,6 @@ def test_own_rows_keep_a_run_or_report_on_a_public_task_private(own, tmp_path):
     for about in ({"trains": ["d300+hush"]}, {"run_id": "run"}, {"run_id": "gone"}):
         assert not Privacy().opens_report("look", report(**about), runs)
     assert not Privacy().opens_report("look", report(own_molecules=True), runs)
+    silent = Manifest(kind="explain", title="", task="solubility_tight", run_id=None)
+    assert not Privacy().opens_report("look", silent, runs)
     assert Privacy(["look"]).opens_report("look", report(own_molecules=True), runs)
