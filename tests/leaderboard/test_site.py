@@ -80,7 +80,9 @@ def test_every_address_is_relative_and_leads_to_a_file(world, site):
     report = world.results / "reports" / "data #1"
     report.mkdir(parents=True)
     about = {"kind": "analysis", "title": "A look", "task": "made_up", "run_id": "best-0"}
-    (report / "report.json").write_text(json.dumps(about | {"files": ["index.html"]}))
+    (report / "report.json").write_text(
+        json.dumps(about | {"files": ["index.html"], "own_molecules": False})
+    )
     for name in ("index.html", "private notes.txt"):
         (report / name).write_text("text")
     out = site()
