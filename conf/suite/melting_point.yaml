@@ -22,3 +22,5 @@ sweeps:
   - >-
     task=melting_point train=butina_0.6 model=ensemble_melting
     featurizer=[rdkit,ecfp_counts,graph],[rdkit,ecfp_counts,graph,dft]
+  - task=melting_point,melting_open model=multitask,shipped_melting_point
+  - task=melting_point model=ensemble_melting_pretrained

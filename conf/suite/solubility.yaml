@@ -1,4 +1,4 @@
-# Conn et al. 2023 without MOE, and our own entry. Needs the `deep` extra.
+# Conn et al. 2023 without MOE. Needs the `deep` extra.
 sweeps:
   - task=solubility_tight,solubility_loose train=d300 featurizer=rdkit,mordred model=rf
   # Table 1, and its rows of Tables 3 and 4, by the whole protocol.
@@ -10,5 +10,3 @@ sweeps:
   - >-
     task=solubility_tight,solubility_loose train=d2999,d5697 model=graphconv,weave,dag
     protocol=nested protocol.resamples=2 search=none
-  # Ours.
-  - task=solubility_tight,solubility_loose train=extended model=ensemble_solubility

@@ -7,3 +7,6 @@ sweeps:
   - task=${..tasks} model=lightgbm,rf featurizer=rdkit,ecfp,mordred
   - task=${..tasks} model=nn,gpr,ensemble featurizer=rdkit
   - task=${..tasks} model=graphconv,mpnn,chemprop
+  # These bring weights that learned from outside data.
+  - task=${..tasks} model=multitask,ensemble_solubility,shipped_solubility
+  - task=${..tasks} model=lightgbm featurizer=pretrained
