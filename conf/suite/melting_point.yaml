@@ -7,6 +7,8 @@ sweeps:
     task=melting_point train=bradberg,enamine,ochem,butina_0.6,all featurizer=[ecfp,solv]
     model=rf model.n_estimators=50
   - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all model=gcn
+  # The Gaussian process with a fingerprint: Combo, less its 3D one.
+  - task=melting_point train=enamine,ochem,butina_0.6 featurizer=[molan,ecfp_counts,dft] model=gpr
   # Section 3.5.
   - >-
     task=melting_point train=bradberg model=rf model.n_estimators=50
@@ -17,7 +19,7 @@ sweeps:
   # Does Butina sampling help?
   - task=melting_point train=sampled_butina,sampled_random featurizer=rdkit model=lightgbm
   # Ours.
-  - task=melting_point train=butina_0.6 featurizer=rdkit model=lightgbm
+  - task=melting_point train=bradberg,enamine,ochem,butina_0.4,butina_0.6,all model=mean,esol,lightgbm
   - task=melting_point train=butina_0.6 featurizer=[rdkit,ecfp_counts,dft] model=gpr
   - >-
     task=melting_point train=butina_0.6 model=ensemble_melting
