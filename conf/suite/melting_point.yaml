@@ -1,14 +1,14 @@
 # Sivaraman et al. 2020, and our own entries. Needs the `deep` extra.
 sweeps:
   # Tables 1 and 3. The Gaussian process has the appendix's Combo, with every DFT property.
-  - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all featurizer=[molan,dft] model=gpr
+  - task=melting_point train=bradberg,enamine,ochem,butina_0.4,butina_0.6,all featurizer=[molan,dft] model=gpr
   - task=melting_point train=bradberg,enamine,ochem,all featurizer=[molan,dft] model=gpr train_range=[323.15,523.15]
   - >-
-    task=melting_point train=bradberg,enamine,ochem,butina_0.6,all featurizer=[ecfp,solv]
+    task=melting_point train=bradberg,enamine,ochem,butina_0.4,butina_0.6,all featurizer=[ecfp,solv]
     model=rf model.n_estimators=50
-  - task=melting_point train=bradberg,enamine,ochem,butina_0.6,all model=gcn
+  - task=melting_point train=bradberg,enamine,ochem,butina_0.4,butina_0.6,all model=gcn
   # The Gaussian process with a fingerprint: Combo, less its 3D one.
-  - task=melting_point train=enamine,ochem,butina_0.6 featurizer=[molan,ecfp_counts,dft] model=gpr
+  - task=melting_point train=bradberg,enamine,ochem,butina_0.4,butina_0.6,all featurizer=[molan,ecfp_counts,dft] model=gpr
   # Section 3.5.
   - >-
     task=melting_point train=bradberg model=rf model.n_estimators=50
