@@ -13,6 +13,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
@@ -25,6 +26,9 @@ from loky.process_executor import TerminatedWorkerError
 
 from bench.errors import BenchError
 from bench.runtime.logs import log_to_stderr
+
+# loky takes the memory of one large fit for a leak. It replaces that worker and loses nothing.
+warnings.filterwarnings("ignore", "A worker was restarted", UserWarning, "loky")
 
 T = TypeVar("T")
 _THREAD_VARIABLES = (
