@@ -161,6 +161,7 @@ def test_downloads_follow_the_filter_and_figures_are_those_of_python(browser, si
             assert download(page, name).read_bytes() == whole.read_bytes()
         drawn = figures.ranking("test", world.results, reference=False)
         assert svg_texts(download(page, "SVG")) == drawn_texts(drawn)
+        page.wait_for_timeout(1100)  # Chromium drops a page's eleventh download within a second
         page.get_by_label("Search").fill("random forest")
         assert pd.read_csv(download(page, "CSV"))["title"].tolist() == [FOREST]
         assert len(json.loads(download(page, "JSON").read_text())) == 1
