@@ -1,25 +1,24 @@
-"""Random forest and extra trees: scikit-learn's, tree for tree, at the same seed.
+"""Random forest and extra trees, by scikit-learn's rules."""
 
-Its forests spend as long on copying and checking each tree as on growing a small one, so the
-trees are grown here one by one.
-"""
-
+import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass
+from typing import Annotated, Literal, Self
 
 import numpy as np
 import pandas as pd
-import sklearn
 from joblib import effective_n_jobs
+from pydantic import Field
 
 from bench.contracts import Model
-from bench.errors import InputError
 from bench.features import Array, Features
 from bench.prediction.adapters import Imputer
 
+from .settings import Count, check_settings
 from .trees import Trees
+
+Share = Annotated[float, Field(gt=0, le=1)]
 
 
 def _safe_scale(y: Array) -> tuple[float, float]:
@@ -28,71 +27,54 @@ def _safe_scale(y: Array) -> tuple[float, float]:
     return (centre, spread) if 0 < spread < 1e-3 * max(1, abs(centre)) else (0.0, 1.0)
 
 
+@dataclass(eq=False, repr=False)
 class RandomForest(Model):
     # With one seed, a forest's first trees are the smaller forest.
     staged_parameter = "n_estimators"
-    splitter: ClassVar[str] = "best"
-    bootstrap: ClassVar[bool] = True
 
-    def __init__(
-        self,
-        n_estimators: int = 200,
-        min_samples_leaf: int = 1,
-        max_features: float | str = 0.33,
-        max_depth: int | None = None,
-        random_state: int = 0,
-        n_jobs: int = 1,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.min_samples_leaf = min_samples_leaf
-        self.max_features = max_features
-        self.max_depth = max_depth
-        self.random_state = random_state
-        self.n_jobs = n_jobs
+    n_estimators: Count = 200
+    min_samples_leaf: Count | Annotated[Share, Field(lt=1)] = 1
+    max_features: Count | Share | Literal["sqrt", "log2"] | None = 0.33
+    max_depth: Count | None = None
+    random_state: int | None = 0
+    n_jobs: int | None = 1
 
     def fit(self, X: Features, y: Array) -> Self:
-        if not isinstance(self.n_estimators, int | np.integer) or self.n_estimators < 1:
-            raise InputError(f"n_estimators must be 1 or more, and whole: {self.n_estimators}")
+        check_settings(self)
         table = X.matrix()
         self.n_features_in_ = table.shape[1]
         self.imputer_ = Imputer(table)
         self.centre_, self.unit_ = _safe_scale(y := np.asarray(y, float))
-        # Trees scan one column at a time.
-        by_column = np.asfortranarray(self.imputer_(table))
-        grow = partial(self._grow, by_column, (y - self.centre_) / self.unit_)
-        random = np.random.RandomState(self.random_state)
-        seeds = random.randint(np.iinfo(np.int32).max, size=self.n_estimators)
-        shares = np.array_split(seeds, effective_n_jobs(self.n_jobs))
-        with ThreadPoolExecutor(len(shares)) as threads:
-            trees = [tree for share in threads.map(grow, shares) for tree in share]
-        self.trees_ = Trees.joining(trees)
-        gini = np.sum([tree.compute_feature_importances() for tree in trees], axis=0)
+        self.trees_, gini = self._grow(self.imputer_(table), (y - self.centre_) / self.unit_)
         # Gini importance of each of `Features.columns`.
         self.feature_importances_ = np.zeros(self.n_features_in_)
         self.feature_importances_[self.imputer_.kept] = gini / (gini.sum() or 1)
         return self
 
-    def _grow(self, table: Array, y: Array, seeds: Array) -> list[Any]:
-        from sklearn.tree import DecisionTreeRegressor  # a saved forest predicts without it
+    def _grow(self, table: Array, y: Array) -> tuple[Trees, Array]:
+        from .growing import Grower  # a saved forest predicts without numba
 
-        random = np.random.RandomState()
-        grower = DecisionTreeRegressor(
-            splitter=self.splitter,
-            min_samples_leaf=self.min_samples_leaf,
-            max_features=self.max_features,
-            max_depth=self.max_depth,
-            random_state=random,
-        )
-        trees: list[Any] = []
-        for seed in seeds:
-            random.seed(seed)
-            draws = random.randint(0, len(y), len(y)) if self.bootstrap else None
-            weights = None if draws is None else np.bincount(draws, minlength=len(y))
-            random.seed(seed)
-            checked = bool(trees)
-            with sklearn.config_context(skip_parameter_validation=checked):
-                trees.append(grower.fit(table, y, weights, check_input=not checked).tree_)
-        return trees
+        least = self.min_samples_leaf
+        least = least if isinstance(least, int) else math.ceil(least * len(y))
+        grow = Grower(table, y, self._tried(table.shape[1]), least, self.max_depth or len(y))
+        random = np.random.RandomState(self.random_state)
+        seeds = random.randint(np.iinfo(np.int32).max, size=self.n_estimators)
+        shares = np.array_split(seeds, effective_n_jobs(self.n_jobs))
+        with ThreadPoolExecutor(len(shares)) as threads:
+            grown = [tree for share in threads.map(grow, shares) for tree in share]
+        trees, gains = zip(*grown, strict=True)
+        return Trees.joining(trees), np.sum(gains, axis=0)
+
+    def _tried(self, columns: int) -> int:
+        match self.max_features:
+            case None:
+                return columns
+            case int(count):
+                return min(count, columns)
+            case float(share):
+                return max(1, int(share * columns))
+            case name:
+                return max(1, int(getattr(math, name)(columns)))
 
     def predict(self, X: Features) -> Array:
         return self.predict_stages(X, [self.n_estimators])[0]
@@ -112,10 +94,18 @@ class RandomForest(Model):
         return pd.DataFrame(shares * self.unit_, X.rows.index, X.columns).assign(baseline=baseline)
 
     def estimate_memory(self, n_rows: int, n_columns: int) -> float:
-        nodes = 2 * n_rows / self.min_samples_leaf * self.n_estimators
+        nodes = 2 * n_rows / max(1, self.min_samples_leaf) * self.n_estimators
         return super().estimate_memory(n_rows, n_columns) + (72 + 40) * nodes  # grown, and joined
 
 
 class ExtraTrees(RandomForest):
-    splitter = "random"
-    bootstrap = False
+    def _grow(self, table: Array, y: Array) -> tuple[Trees, Array]:
+        from sklearn.ensemble import ExtraTreesRegressor  # a saved forest predicts without it
+
+        # Its trees scan one column at a time.
+        forest = ExtraTreesRegressor(**self.get_params()).fit(np.asfortranarray(table), y)
+        trees = [
+            Trees.single(tree.feature, tree.threshold, tree.children_right, tree.value.ravel())
+            for tree in (each.tree_ for each in forest.estimators_)
+        ]
+        return Trees.joining(trees), forest.feature_importances_

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -22,17 +22,21 @@ class Trees:
     value: Array
 
     @classmethod
-    def joining(cls, trees: Sequence[Any]) -> Self:
-        """From scikit-learn's `tree_` objects, grown depth first."""
-        sizes = [tree.node_count for tree in trees]
+    def single(cls, column: Array, threshold: Array, right: Array, value: Array) -> Self:
+        return cls(np.zeros(1, int), column, threshold, right, value)
+
+    @classmethod
+    def joining(cls, trees: Sequence[Self]) -> Self:
+        """From single trees."""
+        sizes = [len(tree.column) for tree in trees]
         roots = np.cumsum(sizes) - sizes
-        right = np.concatenate([tree.children_right for tree in trees]) + np.repeat(roots, sizes)
+        right = np.concatenate([tree.right for tree in trees]) + np.repeat(roots, sizes)
         return cls(
             roots,
-            np.concatenate([tree.feature for tree in trees], dtype=np.int32),
+            np.concatenate([tree.column for tree in trees], dtype=np.int32),
             np.concatenate([tree.threshold for tree in trees]),
             right.astype(np.min_scalar_type(-sum(sizes))),
-            np.concatenate([tree.value.ravel() for tree in trees]),
+            np.concatenate([tree.value for tree in trees]),
         )
 
     def blocks(self, table: Array) -> list[Array]:

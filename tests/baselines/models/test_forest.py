@@ -9,7 +9,22 @@ from bench.features import Block, Features
 
 TABLE = np.random.default_rng(0).normal(size=(160, 9)).round(1).astype(np.float32)
 X = Features(pd.DataFrame(index=range(160)), (Block("t", "table", tuple("abcdefghi"), TABLE),))
-Y = (3 * TABLE[:, 0] + TABLE[:, 1] ** 2).astype(float).round(1)
+Y = (24 * TABLE[:, 0] + 8 * TABLE[:, 1] ** 2).astype(float).round() / 8  # its sums are exact
+
+
+def features(table):
+    block = Block("t", "table", tuple(map(str, range(table.shape[1]))), table)
+    return Features(pd.DataFrame(index=range(len(table))), (block,))
+
+
+def assert_scikit_learns_trees(table, y, **settings):
+    found = RandomForest(**settings).fit(features(table), y).trees_
+    expected = [each.tree_ for each in RandomForestRegressor(**settings).fit(table, y).estimators_]
+    splits = found.column >= 0
+    np.testing.assert_array_equal(found.column, np.concatenate([t.feature for t in expected]))
+    np.testing.assert_array_equal(found.value, np.concatenate([t.value.ravel() for t in expected]))
+    thresholds = np.concatenate([tree.threshold for tree in expected])
+    np.testing.assert_array_equal(found.threshold[splits], thresholds[splits])
 
 
 @pytest.mark.parametrize("settings", [{}, {"min_samples_leaf": 3, "max_depth": 4, "n_jobs": 2}])
@@ -22,6 +37,38 @@ def test_forests_equal_scikit_learns(ours, theirs, settings):
     expected = theirs(**settings).fit(TABLE[:100], Y[:100]).set_params(n_jobs=1)
     np.testing.assert_array_equal(found.predict(X), expected.predict(TABLE))
     np.testing.assert_allclose(found.feature_importances_, expected.feature_importances_)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_random_tables_give_scikit_learns_trees(seed):
+    random = np.random.default_rng(seed)
+    rows, columns = random.choice([2, 3, 17, 64, 256, 1500]), random.choice([1, 5, 16, 33, 90])
+    # From rare bits, which are constant in most nodes, to values that never repeat.
+    table = np.rint(random.normal(size=(rows, columns)) * random.choice([0.2, 1, 30, 1e5], columns))
+    table[0] = table.max(axis=0) + 1
+    assert_scikit_learns_trees(
+        table.astype(np.float32),
+        np.rint(256 * (np.tanh(table[:, 0]) + random.normal(size=rows))) / 256,
+        n_estimators=4,
+        min_samples_leaf=[1, 3, 0.05][seed % 3],
+        max_features=[0.33, "sqrt", "log2", None, np.int64(1), 1.0, 4, 500][seed % 8],
+        random_state=seed,
+    )
+
+
+@pytest.mark.parametrize("rows", [2**16 - 1, 2**16])
+def test_on_both_sides_of_the_size_at_which_sort_keys_widen(rows):
+    random = np.random.default_rng(0)
+    table = np.column_stack([random.permutation(rows), random.integers(0, 3, rows)])
+    y = np.rint(64 * (np.sin(table[:, 0] / 5000) + table[:, 1] + random.normal(size=rows))) / 64
+    settings = {"n_estimators": 1, "max_features": 1.0, "max_depth": 6, "random_state": 0}
+    assert_scikit_learns_trees(table.astype(np.float32), y, **settings)
+
+
+def test_labels_that_span_many_powers_of_ten_are_told_apart():
+    y = 10.0 ** np.linspace(-6, 3, 200)
+    X = features(np.arange(200, dtype=np.float32)[:, None])
+    np.testing.assert_allclose(RandomForest(50).fit(X, y).predict(X)[5:-5], y[5:-5], rtol=0.1)
 
 
 @pytest.mark.parametrize(("unit", "offset"), [(1e-9, 0), (1e-20, 0), (1, 1e10)])
@@ -51,5 +98,5 @@ def test_constant_labels_and_bad_settings():
     assert RandomForest(3).fit(X, np.full(len(X), 2.0)).predict(X[:2]).tolist() == [2, 2]
     with pytest.raises(InputError, match="n_estimators"):
         RandomForest(0).fit(X, Y)
-    with pytest.raises(ValueError, match="min_samples_leaf"):
+    with pytest.raises(InputError, match="min_samples_leaf"):
         RandomForest(min_samples_leaf=0).fit(X, Y)
