@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from bench.errors import BenchError, InputError
+from bench.runtime.garbage import collect_garbage_seldom
 from bench.runtime.logs import describe_os_error, log_to_stderr
 
 COMMANDS = {
@@ -78,3 +79,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("Interrupted. Finished work is kept: repeat the command to go on.", file=sys.stderr)
         return INTERRUPTED
+
+
+def program() -> int:
+    """`main`, in a process of its own."""
+    collect_garbage_seldom()
+    return main()

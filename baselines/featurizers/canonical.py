@@ -2,6 +2,8 @@
 
 from rdkit import Chem, rdBase
 
+from bench.chem.parse import READ_FROM
+
 
 def canonical_smiles(mol: Chem.Mol) -> str:
     text = str(Chem.MolToSmiles(mol))
@@ -14,9 +16,12 @@ def canonical_smiles(mol: Chem.Mol) -> str:
 
 
 def canonical(mol: Chem.Mol) -> Chem.Mol:
-    """A copy with its atoms, bonds and rings in canonical order."""
+    """The molecule with its atoms, bonds and rings in canonical order."""
+    text = canonical_smiles(mol)
+    if mol.HasProp(READ_FROM) and mol.GetProp(READ_FROM) == text:
+        return mol
     with rdBase.BlockLogs():
-        copy = Chem.MolFromSmiles(canonical_smiles(mol))
+        copy = Chem.MolFromSmiles(text)
     if copy is None:
         raise ValueError("RDKit cannot read its own canonical SMILES of this structure")
     return copy

@@ -1,18 +1,18 @@
 """RDKit's 2D descriptors."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
-from rdkit import Chem, rdBase
+from rdkit import Chem
 from rdkit.Chem import Descriptors, rdPartialCharges
 
-from bench.contracts import Featurizer
 from bench.errors import unknown_name
 
 from . import rdkit_columns
 from .canonical import canonical
 from .rdkit_families import families
 from .skeleton import Skeleton, Values
+from .stepwise import Stepwise
 
 _SELECTIONS = {"all": rdkit_columns.ALL, "molan": rdkit_columns.MOLAN}
 _FUNCTIONS: dict[str, Callable[[Chem.Mol], float]] = {
@@ -40,7 +40,7 @@ def _value(name: str, mol: Chem.Mol) -> float:
         return math.nan
 
 
-class RDKitDescriptors(Featurizer):
+class RDKitDescriptors(Stepwise):
     """`selection` names a frozen list: `all`, or `molan` for that paper's."""
 
     def __init__(self, selection: str = "all") -> None:
@@ -52,9 +52,11 @@ class RDKitDescriptors(Featurizer):
     def columns(self) -> tuple[str, ...]:
         return self._columns
 
-    def featurize(self, mol: Chem.Mol) -> list[float]:
-        skeleton = Skeleton(canonical(mol))
-        with rdBase.BlockLogs():
-            known = families(skeleton)
-            known |= dict.fromkeys(_meaningless(skeleton, known), math.nan)
-            return [known[n] if n in known else _value(n, skeleton.mol) for n in self._columns]
+    def steps(self, mol: Chem.Mol, known: Values) -> Iterator[Values]:
+        mol = canonical(mol)
+        yield {}
+        skeleton = Skeleton(mol)
+        yield {}
+        yield from families(skeleton, known)
+        yield dict.fromkeys(_meaningless(skeleton, known), math.nan)
+        yield {name: _value(name, mol) for name in self._columns if name not in known}

@@ -5,7 +5,7 @@ the caller asks RDKit. The tests hold these values to RDKit's.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import accumulate, combinations
 from math import log1p, log2
@@ -58,19 +58,24 @@ def _binned(family: str, by: Array, amounts: Array) -> Values:
     return named(names, np.bincount(edges.searchsorted(by, "right"), amounts, len(names)))
 
 
-def atomic_sums(skeleton: Skeleton, burden: bool = True) -> Values:
+def _extremes(name: str, values: list[float]) -> Values:
+    sizes = list(map(abs, values))
+    extremes = {"Max": max(values), "Min": min(values), "MaxAbs": max(sizes), "MinAbs": min(sizes)}
+    return {which + name: value for which, value in extremes.items()}
+
+
+def atomic_sums(skeleton: Skeleton, burden: bool = True) -> Iterator[Values]:
     """What rests on each atom's surface area, E-state, charge and Crippen contributions."""
     mol = skeleton.mol
-    areas = np.array(list(rd._CalcLabuteASAContribs(mol)[0]))
     logp, refractivity, hydrogen_logp, hydrogen_refractivity = crippen_contributions(skeleton)
-    estates = list(rd.CalcEStateIndices(mol))
-    values = {
+    yield {
         "MolLogP": (logp + hydrogen_logp).sum(),
         "MolMR": (refractivity + hydrogen_refractivity).sum(),
-        "MaxEStateIndex": max(estates),
-        "MinEStateIndex": min(estates),
-        "MaxAbsEStateIndex": max(map(abs, estates)),
-        "MinAbsEStateIndex": min(map(abs, estates)),
+    }
+    areas = np.array(list(rd._CalcLabuteASAContribs(mol)[0]))
+    estates = list(rd.CalcEStateIndices(mol))
+    yield _extremes("EStateIndex", estates)
+    yield {
         **_binned("SlogP_VSA", logp, areas),
         **_binned("SMR_VSA", refractivity, areas),
         **_binned("EState_VSA", np.array(estates), areas),
@@ -79,14 +84,15 @@ def atomic_sums(skeleton: Skeleton, burden: bool = True) -> Values:
     try:
         rdPartialCharges.ComputeGasteigerCharges(mol, throwOnParamFailure=True)
     except ValueError:
-        return values
+        return
     charges = np.array([atom.GetDoubleProp("_GasteigerCharge") for atom in skeleton.atoms])
     if np.isfinite(charges).all():
-        values |= _binned("PEOE_VSA", charges, areas)
+        # RDKit's least absolute charge is the lesser of these two.
+        ends = [charges.min(), charges.max()]
+        yield _binned("PEOE_VSA", charges, areas) | _extremes("PartialCharge", ends)
         if burden:
             diagonals = np.array([skeleton.masses, charges, logp, refractivity])
-            values |= named(_BCUT_NAMES, skeleton.burden_range(skeleton.orders**-0.5, diagonals))
-    return values
+            yield named(_BCUT_NAMES, skeleton.burden_range(skeleton.orders**-0.5, diagonals))
 
 
 def _entropy(counts: Collection[float]) -> float:
@@ -172,37 +178,40 @@ def _screen() -> Screen:
     return Screen([*rd.GetFragmentDescriptorSmarts(), *QED.StructuralAlertSmarts])
 
 
-def _substructures(skeleton: Skeleton, logp: float) -> Values:
+def _rings_that_qed_counts(skeleton: Skeleton) -> int:
+    mol, rings = skeleton.mol, len(skeleton.bonds) - skeleton.size + 1
+    if skeleton.connected and rd.CalcNumRings(mol) == rings == rd.CalcNumAromaticRings(mol):
+        return rings
+    return len(Chem.GetSSSR(Chem.DeleteSubstructs(mol, QED.AliphaticRings)))
+
+
+def _substructures(skeleton: Skeleton, known: Values) -> Iterator[Values]:
     """The counts of fragments, and QED with the descriptors that it is made of."""
-    mol, values, alerts = skeleton.mol, dict(_NO_FRAGMENTS), 0
-    for index in _screen().candidates(skeleton):
-        if index < len(_FRAGMENTS):
-            values[_FRAGMENTS[index]] = rd.CalcFragmentDescriptor(mol, _FRAGMENTS[index])
-        else:
-            alerts += mol.HasSubstructMatch(QED.StructuralAlerts[index - len(_FRAGMENTS)])
+    mol, candidates = skeleton.mol, _screen().candidates(skeleton)
+    yield _NO_FRAGMENTS
+    names = [_FRAGMENTS[index] for index in candidates if index < len(_FRAGMENTS)]
+    yield {name: rd.CalcFragmentDescriptor(mol, name) for name in names}
+    yield {"NumRotatableBonds": rd.CalcNumRotatableBonds(mol), "NumHDonors": rd.CalcNumHBD(mol)}
+    yield {"TPSA": rd.CalcTPSA(mol), "MolWt": rd._CalcMolWt(mol)}
+    alerts = [QED.StructuralAlerts[i - len(_FRAGMENTS)] for i in candidates if i >= len(_FRAGMENTS)]
     parts = QED.QEDproperties(
-        MW=rd._CalcMolWt(mol),
-        ALOGP=logp,
+        MW=known["MolWt"],
+        ALOGP=known["MolLogP"],
         HBA=sum([len(mol.GetSubstructMatches(pattern)) for pattern in QED.Acceptors]),
-        HBD=rd.CalcNumHBD(mol),
-        PSA=rd.CalcTPSA(mol),
-        ROTB=rd.CalcNumRotatableBonds(mol),
-        AROM=len(Chem.GetSSSR(Chem.DeleteSubstructs(mol, QED.AliphaticRings))),
-        ALERTS=alerts,
+        HBD=known["NumHDonors"],
+        PSA=known["TPSA"],
+        ROTB=known["NumRotatableBonds"],
+        AROM=_rings_that_qed_counts(skeleton),
+        ALERTS=sum(map(mol.HasSubstructMatch, alerts)),
     )
-    return values | {
-        "qed": QED.qed(mol, qedProperties=parts),
-        "NumHDonors": parts.HBD,
-        "TPSA": parts.PSA,
-        "NumRotatableBonds": parts.ROTB,
-    }
+    yield {"qed": QED.qed(mol, qedProperties=parts)}
 
 
-def families(skeleton: Skeleton) -> Values:
-    if not is_ordinary(skeleton):
-        return {}
-    values = atomic_sums(skeleton) | _path_indices(skeleton) | _fingerprint_densities(skeleton)
-    if skeleton.connected:
-        values |= bertz_complexity(skeleton) | _balaban_index(skeleton)
-        values |= _polynomial_information(skeleton)
-    return values | _substructures(skeleton, values["MolLogP"])
+def families(skeleton: Skeleton, known: Values) -> Iterator[Values]:
+    if is_ordinary(skeleton):
+        yield from atomic_sums(skeleton)
+        yield _path_indices(skeleton)
+        yield _fingerprint_densities(skeleton)
+        yield from _substructures(skeleton, known)
+        for family in (bertz_complexity, _balaban_index, _polynomial_information):
+            yield family(skeleton) if skeleton.connected else {}

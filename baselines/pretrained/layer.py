@@ -9,6 +9,7 @@ from bench.features import Array
 from .heads import HEADS, PUBLISHED
 
 PROPERTIES = [*HEADS, *PUBLISHED]  # the featurizer's first columns; the embedding follows
+_ROWS_AT_ONCE = 64  # few enough for the processor's cache
 # Beyond these, a pKa changes nothing at any pH of interest, and the network may say anything.
 _PKA_RANGES = {"acid_pka": (2, 10), "base_pka": (4, 11)}
 
@@ -57,7 +58,9 @@ class Layer:
 
     def __call__(self, features: Array) -> Array:
         properties, embedding = divided(features)
-        local = nearness(embedding, self.centres.astype(float), self.reach) @ self.of_centres
+        centres = self.centres.astype(float)
+        parts = np.array_split(embedding, 1 + len(embedding) // _ROWS_AT_ONCE)
+        local = np.hstack([nearness(part, centres, self.reach) @ self.of_centres for part in parts])
         linear = properties @ self.of_properties + embedding @ self.of_embedding
         begun, size = self.start(properties)
         return np.asarray(begun + size * (self.intercept + linear + local))

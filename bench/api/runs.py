@@ -12,7 +12,7 @@ import pandas as pd
 
 import bench
 from bench import records
-from bench.errors import BenchError, DataUnavailable, InputError, Unsuitable
+from bench.errors import InputError
 from bench.records.schema import Record
 from bench.runs import jobs
 from bench.runs.overrides import expand, word
@@ -61,12 +61,6 @@ def _recipes(
     return [jobs.recipe_of(each, folder, estimator) for each in expand(words, multirun=multirun)]
 
 
-def _error(outcome: jobs.Outcome) -> type[BenchError]:
-    kinds = {"skipped": Unsuitable, "unavailable": DataUnavailable}
-    is_input = outcome.exit_status == InputError.exit_status
-    return kinds.get(outcome.status, InputError if is_input else BenchError)
-
-
 def run(
     task: str | None = None,
     *,
@@ -100,7 +94,7 @@ def run(
     (recipe,) = _recipes(choices, overrides, config_dir, multirun=False)
     outcome = jobs.run_job(recipe)
     if outcome.folder is None:
-        raise _error(outcome)(outcome.reason or "The run has resamples still to come")
+        raise outcome.error(outcome.reason or "The run has resamples still to come")
     record = records.read_record(outcome.folder)
     return Result(record.run_id, record.scores, outcome.folder, record)
 
@@ -145,7 +139,7 @@ def sweep(
     outcomes = jobs.run_in_turn(recipes)
     unfinished = sorted((o for o in outcomes if o.reason), key=lambda o: o.status == "skipped")
     if jobs.exit_status(outcomes):
-        raise _error(unfinished[0])(jobs.summary(outcomes))
+        raise unfinished[0].error(jobs.summary(outcomes))
     if unfinished:
         log.warning("%s", jobs.summary(outcomes))
     return table_of(list(dict.fromkeys(each.folder for each in outcomes if each.folder)))

@@ -67,7 +67,7 @@ def _config_error(error: Exception) -> InputError:
 
 
 @contextmanager
-def _own_store() -> Iterator[dict[str, Any]]:
+def _own_store() -> Iterator[None]:
     """Hydra's store with users' data sets in it, and none of the calling program's configs."""
     from hydra.core.config_store import ConfigStore
 
@@ -77,7 +77,7 @@ def _own_store() -> Iterator[dict[str, Any]]:
         store.repo = {key: node for key, node in theirs.items() if key == "hydra" or key[0] == "_"}
         try:
             register_user_tasks()
-            yield store.repo
+            yield
         finally:
             store.repo = theirs
 
@@ -177,14 +177,10 @@ def _compose_plainly(overrides: Sequence[str], config_dir: Path | None) -> Compo
 
 def _everything_known() -> str:
     """A hash of all that composition reads, without a config folder."""
-    with _own_store() as repo:
-        stored = [
-            repr(entry.node)
-            for group in ("task", "train")
-            for entry in repo.get(group, {}).values()
-        ]
+    from bench.userdata.registry import registered
+
     files = sorted([Path(__file__), *_folder().glob("*.yaml"), *_folder().glob("*/*.yaml")])
-    return cache.digest(stored, [(file.name, file.read_text("utf-8")) for file in files])
+    return cache.digest(list(registered()), [(f.name, f.read_text("utf-8")) for f in files])
 
 
 def composed(overrides: Sequence[str], config_dir: Path | None = None) -> Composed:

@@ -6,15 +6,17 @@ among the leak keys of the other. So two salts that share only a counter-ion sta
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 from rdkit import Chem, rdBase
 
 from bench.chem.components import leak_keys
-from bench.chem.parse import parse_smiles, smiles_of
+from bench.chem.parse import smiles_of, try_parse
+from bench.runtime import workers
 from bench.runtime.cache import cache_dir, digest
 from bench.runtime.provenance import fingerprint
 from bench.runtime.shelf import Shelf
@@ -22,6 +24,7 @@ from bench.runtime.shelf import Shelf
 KEY_VERSION = 2  # stored beside hashed keys, which mean nothing under another version
 LeakKeys = tuple[str, ...]
 
+WORTH_WORKERS = 5_000  # molecules
 _WORTH_STORING = 500  # molecules
 _known: dict[str, LeakKeys] = {}
 _COORDINATION_CENTRE = Chem.MolFromSmarts("[!#6;!#7;D{3-}]")
@@ -133,15 +136,18 @@ def _leak_keys_of(smiles: Iterable[str]) -> list[LeakKeys]:
     missing = set(texts).difference(_known)
     if len(missing) >= _WORTH_STORING:
         _known.update(_shelf().read(missing))
-    remember_keys({text: _keys_of_text(text) for text in missing.difference(_known)})
+    new = list(missing.difference(_known))
+    found = chain.from_iterable(workers.in_batches(_keys_of_texts, new, WORTH_WORKERS))
+    remember_keys(dict(zip(new, found, strict=True)))
     return [_known[text] for text in texts]
 
 
-def _keys_of_text(text: str) -> LeakKeys:
-    try:
-        return leak_keys(parse_smiles(text))
-    except ValueError:
-        return (f"unreadable-{digest(text)}",)
+def _keys_of_texts(texts: Sequence[str]) -> list[LeakKeys]:
+    mols = [try_parse(text)[0] for text in texts]
+    return [
+        leak_keys(mol) if mol else (f"unreadable-{digest(text)}",)
+        for text, mol in zip(texts, mols, strict=True)
+    ]
 
 
 def _shelf() -> Shelf:

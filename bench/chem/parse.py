@@ -7,6 +7,7 @@ from rdkit.Chem import rdMolDescriptors
 
 from bench.runtime.limits import MAX_HEAVY_ATOMS
 
+READ_FROM = "_read_from"  # a property: the SMILES, on a molecule that is as it was read
 # No molecule within the atom limit needs more, and longer text can take RDKit minutes.
 _MAX_LENGTH = 40 * MAX_HEAVY_ATOMS
 _CX = re.compile(r"\S+ +\|[^|]*\|")  # CXSMILES: the only text that may follow a space

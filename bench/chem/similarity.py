@@ -12,25 +12,22 @@ from bench.runtime import workers
 
 Packed = NDArray[np.uint64]
 _BLOCK_ROWS = 64
-_WORTH_A_WORKER = 5_000  # molecules
+_WORTH_WORKERS = 10_000  # molecules
 _WORTH_COMPILED_LOOPS = 100_000  # pairs; fewer take less time than numba's import
 _BITS_IN_BYTE = np.array([byte.bit_count() for byte in range(256)], np.uint8)
 
 
 def packed_fingerprints(smiles: Collection[str], radius: int = 2, bits: int = 2048) -> Packed:
     """One row for each SMILES. One that is no molecule raises ValueError."""
-    if workers.thread_count() == 1 or len(smiles) < 2 * _WORTH_A_WORKER:
-        return _fingerprints(radius, bits, smiles)
-    texts, size = list(smiles), _WORTH_A_WORKER // 2
-    batches = (texts[start : start + size] for start in range(0, len(texts), size))
-    return np.vstack(list(workers.spread(partial(_fingerprints, radius, bits), batches)))
+    work = partial(_fingerprints, radius, bits)
+    return np.vstack([work([]), *workers.in_batches(work, list(smiles), _WORTH_WORKERS)])
 
 
 def _fingerprints(radius: int, bits: int, smiles: Collection[str]) -> Packed:
     morgan = rdFingerprintGenerator.GetMorganGenerator(radius=radius, fpSize=bits)
     packed = np.zeros((len(smiles), -(-bits // 64)), np.uint64)
-    for row, text in zip(packed.view(np.uint8), smiles, strict=True):
-        octets = np.packbits(morgan.GetFingerprintAsNumPy(parse_smiles(text)))
+    for row, mol in zip(packed.view(np.uint8), list(map(parse_smiles, smiles)), strict=True):
+        octets = np.packbits(morgan.GetFingerprintAsNumPy(mol))
         row[: len(octets)] = octets
     return packed
 

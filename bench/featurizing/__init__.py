@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -74,7 +74,8 @@ def _key(config: Config) -> str:
     return f"{config['_target_'].rpartition('.')[2]}-{cache.digest(config, code.key)[:24]}"
 
 
-def describe(name: str, config: Config) -> Description:
+def describe(name: str, config: Config, needed_next: Sequence[str] = ()) -> Description:
+    """If the featurizer is new, the worker of `workers.call` imports `needed_next` meanwhile."""
     if not isinstance(config, dict) or "_target_" not in config:
         raise InputError(
             f"A featurizer's YAML holds its name, and under that its `_target_`; found `{name}`"
@@ -84,8 +85,11 @@ def describe(name: str, config: Config) -> Description:
 
     def ask() -> Description:
         # Nothing of this featurizer is cached, so the workers that compute it will be needed.
-        workers.start_ahead(computing.__name__, "bench.contracts")
-        return workers.call(_describe, config)
+        workers.prepare_spread(computing.__name__, "bench.contracts")
+        if needed_next:
+            workers.prepare_call(*needed_next)
+        [description] = workers.spread(_describe, [config])
+        return description
 
     return cache.remember(entry, ask)
 

@@ -5,7 +5,7 @@ import os
 import signal
 import tempfile
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ import numpy as np
 from rdkit import rdBase
 
 from bench import catalog
-from bench.chem.parse import parse_smiles
+from bench.chem.parse import READ_FROM, try_parse
 from bench.errors import InputError
 from bench.features import Array
 from bench.runtime import workers
@@ -57,19 +57,23 @@ def results_of(
     mols = {}
     with rdBase.BlockLogs():
         for smiles in batch:
+            with watch([smiles]):
+                mol, results[smiles] = try_parse(smiles)
+            if mol is not None:
+                mol.SetProp(READ_FROM, smiles)
+                mols[smiles] = mol
+        if mols and hasattr(featurizer, "featurize_many"):
+            # A ValueError is about one molecule, which is then found below.
+            with suppress(ValueError), watch(list(mols)):
+                values = featurizer.featurize_many(list(mols.values()))
+                rows = [_checked(featurizer, value) for value in values]
+                return results | dict(zip(mols, rows, strict=True))
+        for smiles, mol in mols.items():
             try:
                 with watch([smiles]):
-                    mol = parse_smiles(smiles)
-                    if hasattr(featurizer, "featurize_many"):
-                        mols[smiles] = mol
-                    else:
-                        results[smiles] = _checked(featurizer, featurizer.featurize(mol))
+                    results[smiles] = _checked(featurizer, featurizer.featurize(mol))
             except ValueError as error:
                 results[smiles] = str(error) or type(error).__name__
-        if mols:
-            with watch(list(mols)):
-                values = featurizer.featurize_many(list(mols.values()))
-            results |= {s: _checked(featurizer, v) for s, v in zip(mols, values, strict=True)}
     return results
 
 

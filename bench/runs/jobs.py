@@ -28,6 +28,7 @@ _WORDS = {
     "unavailable": "without data",
     "failed": "failed",
 }
+_STATUSES: dict[Any, Any] = {Unsuitable: "skipped", DataUnavailable: "unavailable"}
 
 
 class Outcome(BaseModel):
@@ -37,6 +38,12 @@ class Outcome(BaseModel):
     folder: Path | None = None  # of the record, once there is one
     reason: str = ""
     exit_status: int = 0
+
+    @property
+    def error(self) -> type[BenchError]:
+        """What a caller in Python is told of a run without a record."""
+        other = InputError if self.exit_status == InputError.exit_status else BenchError
+        return next((kind for kind, status in _STATUSES.items() if status == self.status), other)
 
 
 def _cause(error: Exception) -> str:
@@ -78,8 +85,7 @@ def run_job(recipe: Recipe) -> Outcome:
         attempts.finish(recipe.results, attempt, status="done", run_id=run_id)
         return Outcome(name=name, status=status, run_id=run_id, folder=recipe.results / run_id)
     except Exception as error:
-        kinds: dict[type, Any] = {Unsuitable: "skipped", DataUnavailable: "unavailable"}
-        kind, cause = kinds.get(type(error), "failed"), recipe.censored(_cause(error))
+        kind, cause = _STATUSES.get(type(error), "failed"), recipe.censored(_cause(error))
         with suppress(OSError):  # a full disk may be the very cause
             attempts.finish(recipe.results, attempt, status=kind, cause=cause)
         code = error.exit_status if isinstance(error, BenchError) else 1

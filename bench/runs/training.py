@@ -43,7 +43,10 @@ class Training:
         catalog.check_installed(recipe.model_name, recipe.estimator)
         check_space(recipe.space, config["search"]["name"])
         self.train = _within(train, config["train_range"])
-        self.about = {name: featurizing.describe(name, c) for name, c in self.featurizers.items()}
+        self.about = {
+            name: featurizing.describe(name, featurizer, needed_next=["bench.runs.fitting"])
+            for name, featurizer in self.featurizers.items()
+        }
         self.holds_out = "_target_" in config["protocol"]
         self.code = provenance.fingerprint(
             *("bench.runs.fitting", __name__, *["bench.runs.validation"] * self.holds_out),

@@ -14,7 +14,7 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -25,6 +25,7 @@ from loky.backend.context import LokyContext
 from loky.process_executor import TerminatedWorkerError
 
 from bench.errors import BenchError
+from bench.runtime.garbage import collect_garbage_seldom
 from bench.runtime.logs import log_to_stderr
 
 # loky takes the memory of one large fit for a leak. It replaces that worker and loses nothing.
@@ -43,6 +44,7 @@ _CAUSES = {
     "SIGKILL": "being killed, most likely for running out of memory",
     "SIGPROF": "using up its CPU time",
 }
+_BATCH = 250  # molecules: few enough for the processor's cache
 _pools: dict[tuple[int, int], tuple[Any, loky.ProcessPoolExecutor]] = {}
 _loaded: dict[str, Any] = {}
 
@@ -71,6 +73,7 @@ def _start_worker(parent: int) -> None:
     # search short, so it is blocked.
     signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     threading.Thread(target=exit_with_parent, daemon=True).start()
+    collect_garbage_seldom()
     os.dup2(2, 1)  # whatever a model prints is no result
     log_to_stderr()
 
@@ -160,11 +163,20 @@ def _import(modules: Iterable[str]) -> None:
         importlib.import_module(module)
 
 
-def start_ahead(*modules: str) -> None:
-    """Have the workers of `spread` start and import these, without waiting for them."""
-    if (cores := thread_count()) > 1 and (cores, 1) not in _pools:
-        for _ in range(cores):
-            _pool(cores, 1).submit(_import, modules)
+def _start_ahead(workers: int, threads: int, modules: Iterable[str]) -> None:
+    if thread_count() > 1 and (workers, threads) not in _pools:
+        for _ in range(workers):
+            _pool(workers, threads).submit(_import, modules)
+
+
+def prepare_call(*modules: str) -> None:
+    """Have the worker of `call` start and import these, without waiting for it."""
+    _start_ahead(1, thread_count(), modules)
+
+
+def prepare_spread(*modules: str) -> None:
+    """The same for the workers of `spread`."""
+    _start_ahead(thread_count(), 1, modules)
 
 
 def call(function: Callable[..., T], *args: Any) -> T:
@@ -179,3 +191,13 @@ def spread(function: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
     with _submitting(thread_count(), 1) as submit:
         for future in [submit(function, item) for item in items]:
             yield _answer(future)
+
+
+def in_batches(
+    function: Callable[[Sequence[str]], T], smiles: Sequence[str], worth_workers: int
+) -> Iterator[T]:
+    """`function(batch)` in order: on all cores from so many molecules on, or if workers wait."""
+    batches = [smiles[start : start + _BATCH] for start in range(0, len(smiles), _BATCH)]
+    cores = thread_count()
+    is_worth_it = len(batches) > 2 if (cores, 1) in _pools else len(smiles) >= worth_workers
+    return spread(function, batches) if cores > 1 and is_worth_it else map(function, batches)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -86,20 +87,25 @@ def _warn_once(message: str) -> None:
     log.warning("Passing over a registered set. %s", message)
 
 
-def register() -> None:
-    """Make Hydra's store show the sets that are on disk now, and no others."""
-    options = ConfigStore.instance()
-    for group in _GROUPS:
-        entries = options.repo.get(group, {}).items()
-        options.repo[group] = {key: node for key, node in entries if node.provider != _PROVIDER}
+def registered() -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+    """The name and the `configs` of each sound set that is on disk now."""
     for name in store.stored_names():
         try:
             check_name(name)
             manifest = store.read_manifest(name)
         except (InputError, DataUnavailable) as fault:
             _warn_once(str(fault))
-            continue
-        task, train = configs(name, manifest)
+        else:
+            yield name, *configs(name, manifest)
+
+
+def register() -> None:
+    """Make Hydra's store show the `registered` sets, and no others."""
+    options = ConfigStore.instance()
+    for group in _GROUPS:
+        entries = options.repo.get(group, {}).items()
+        options.repo[group] = {key: node for key, node in entries if node.provider != _PROVIDER}
+    for name, task, train in registered():
         task["defaults"] = [{"override /train@_global_.train": name}]
         for group, node in zip(_GROUPS, (task, train), strict=True):
             options.store(name, node, group, provider=_PROVIDER)

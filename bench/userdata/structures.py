@@ -1,36 +1,31 @@
 """What a set needs to know of each structure, from one parse of it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from itertools import chain
 
 import pandas as pd
 from tqdm import tqdm
 
 from bench.chem.components import leak_keys
-from bench.chem.identity import LeakKeys, loose_keys, remember_keys, strict_key
+from bench.chem.identity import WORTH_WORKERS, LeakKeys, loose_keys, remember_keys, strict_key
 from bench.chem.parse import molar_mass, try_parse
 from bench.runtime import workers
 
-_BATCH = 2000
 _ORGANIC_ATOM = r"\[\d*(?:Cl|Br|Si|[HBCNOFPSIcnos])[^a-z]"  # the start of one in brackets
-_WORTH_WORKERS = 20_000  # molecules
 
 
-def _examine(texts: list[str]) -> list[tuple[str, float, LeakKeys]]:
+def _examine(texts: Sequence[str]) -> list[tuple[str, float, LeakKeys]]:
     return [
         ("", molar_mass(mol), leak_keys(mol)) if mol else (fault, math.nan, ())
-        for mol, fault in map(try_parse, texts)
+        for mol, fault in list(map(try_parse, texts))  # all are parsed first, which is quicker
     ]
 
 
 def examine(smiles: "pd.Series[str]") -> pd.DataFrame:
     """`fault` and molar `mass` of each. The leak keys are left for the split and the audit."""
     texts = smiles.unique().tolist()
-    batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
-    is_large = len(texts) >= _WORTH_WORKERS and workers.thread_count() > 1
-    answers: Iterable[list[tuple[str, float, LeakKeys]]]
-    answers = workers.spread(_examine, batches) if is_large else map(_examine, batches)
+    answers = workers.in_batches(_examine, texts, WORTH_WORKERS)
     progress = tqdm(chain.from_iterable(answers), "Checking", len(texts), disable=None, delay=2)
     found = pd.DataFrame(list(progress), texts, ["fault", "mass", "keys"])
     remember_keys({text: keys for text, keys in zip(texts, found.pop("keys"), strict=True) if keys})

@@ -1,15 +1,14 @@
 """Joins our families of Mordred descriptors with those that the library computes."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 from mordred import Calculator
-from rdkit import Chem, rdBase
-
-from bench.contracts import Featurizer
-from bench.features import Array
+from rdkit import Chem
 
 from ..canonical import canonical
+from ..stepwise import Stepwise
 from .atom_types import distance_edges, estates
 from .autocorrelation import autocorrelations
 from .columns import COLUMNS
@@ -31,20 +30,22 @@ def _skeletons(mol: Chem.Mol) -> tuple[Skeleton, Skeleton]:
     return Skeleton(Chem.RemoveHs(mol, updateExplicitCount=True)), Skeleton(Chem.AddHs(mol))
 
 
-def _our_values(plain: Skeleton, with_hydrogens: Skeleton) -> Values:
-    values = autocorrelations(with_hydrogens) | constitution(with_hydrogens)
-    values |= information_content(with_hydrogens.kekulized)
-    values |= ring_counts(plain) | topological_charges(plain)
-    values |= chi_indices(plain) | path_descriptors(plain) | estates(plain) | distance_edges(plain)
+def _our_values(plain: Skeleton, with_hydrogens: Skeleton) -> Iterator[Values]:
+    yield autocorrelations(with_hydrogens)
+    yield constitution(with_hydrogens)
+    yield information_content(with_hydrogens.kekulized)
+    for family in (ring_counts, topological_charges, chi_indices, path_descriptors):
+        yield family(plain)
+    yield estates(plain) | distance_edges(plain)
     if plain.connected:
-        values |= matrix_spectra(plain) | burden_eigenvalues(plain)
-        values |= topochemical(plain.kekulized)
+        yield matrix_spectra(plain)
+        yield burden_eigenvalues(plain)
+        yield topochemical(plain.kekulized)
     else:
-        values |= dict.fromkeys(FALSE_FOR_SALTS, np.nan)
-    return values
+        yield dict.fromkeys(FALSE_FOR_SALTS, np.nan)
 
 
-class Mordred(Featurizer):
+class Mordred(Stepwise):
     @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(COLUMNS.split())
@@ -53,20 +54,17 @@ class Mordred(Featurizer):
     def _library(self) -> tuple[list[str], Calculator]:
         from mordred import descriptors  # slow to import, and most molecules do not need it
 
-        ours = _our_values(*_skeletons(Chem.MolFromSmiles("CCO")))
+        ours = set().union(*_our_values(*_skeletons(Chem.MolFromSmiles("CCO"))))
         names = [name for name in self.columns if name not in ours]
         everything = Calculator(descriptors, ignore_3D=True)
         return names, Calculator([everything[name] for name in names])
 
-    def _library_values(self, mol: Chem.Mol) -> Values:
-        names, calculator = self._library
-        return dict(zip(names, map(float, calculator(mol)), strict=True))
-
-    def featurize(self, mol: Chem.Mol) -> Array:
-        mol = canonical(mol)
-        with np.errstate(all="ignore"), rdBase.BlockLogs():
-            skeletons = _skeletons(mol)
-            values = _our_values(*skeletons)
-            rest = simple_descriptors(*skeletons, values) or self._library_values(mol)
-        row = np.array(list(map((rest | values).get, self.columns)), float)
-        return np.where(np.isfinite(row), row, np.nan)
+    def steps(self, mol: Chem.Mol, known: Values) -> Iterator[Values]:
+        skeletons = _skeletons(mol := canonical(mol))
+        yield {}
+        yield from _our_values(*skeletons)
+        yield from simple_descriptors(*skeletons, known)
+        if "SLogP" not in known:
+            names, calculator = self._library
+            rest = zip(names, map(float, calculator(mol)), strict=True)
+            yield {name: value for name, value in rest if name not in known}

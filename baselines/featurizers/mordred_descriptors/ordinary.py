@@ -5,6 +5,7 @@ metals, radicals and the like, where its special cases lie.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 from mordred import AcidBase, TopoPSA, VdwVolumeABC
@@ -194,11 +195,12 @@ def _core_indices(plain: Skeleton, full: Skeleton, known: Values) -> Values:
     return {f"ETA_{name}": value for name, value in values.items()} | {"AETA_alpha": alpha / size}
 
 
-def simple_descriptors(plain: Skeleton, full: Skeleton, known: Values) -> Values:
-    """Empty for a molecule that is not served. `known` holds the other families."""
-    if not is_served(plain) or "PEOE_VSA1" not in (values := atomic_sums(plain, burden=False)):
-        return {}
-    values |= {"SLogP": values["MolLogP"], "SMR": values["MolMR"]}
-    values |= {"LabuteASA": rd.CalcLabuteASA(plain.mol)} | bertz_complexity(plain)
-    values |= _counts(plain, full) | _graph_indices(plain) | _walks(plain)
-    return values | _sizes(full, known) | _core_indices(plain, full, known)
+def simple_descriptors(plain: Skeleton, full: Skeleton, known: Values) -> Iterator[Values]:
+    """For a molecule that is not served they end early, before `SLogP`."""
+    if is_served(plain):
+        yield from atomic_sums(plain, burden=False)
+    if "PEOE_VSA1" in known:
+        yield {"SLogP": known["MolLogP"], "SMR": known["MolMR"]} | bertz_complexity(plain)
+        yield _counts(plain, full) | {"LabuteASA": rd.CalcLabuteASA(plain.mol)}
+        yield _graph_indices(plain) | _walks(plain)
+        yield _sizes(full, known) | _core_indices(plain, full, known)

@@ -198,7 +198,7 @@ def test_keys_are_stored_by_molecule_whatever_list_asks(tmp_path, monkeypatch):
     first = loose_keys(pd.Series(smiles[:600]))
     remember_keys({text: leak_keys(parse_smiles(text)) for text in smiles[600:]})
     monkeypatch.setattr(identity, "_known", {})
-    monkeypatch.setattr(identity, "_keys_of_text", None)
+    monkeypatch.setattr(identity, "leak_keys", None)
     assert loose_keys(smiles[::2])[:300].tolist() == first[::2].tolist()
 
 
