@@ -6,8 +6,8 @@
 Rows are indexed by id, have `smiles`, `value` and `source`, and come most trusted source first.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Self
 
 import pandas as pd
@@ -18,11 +18,15 @@ from rdkit.Chem.MolStandardize import rdMolStandardize
 from bench.chem.components import is_solvent, parents
 from bench.chem.identity import loose_keys, strict_key
 from bench.chem.parse import molar_mass, parse_fault, parse_smiles, smiles_of
+from bench.runtime import workers
 
 MIN_HEAVY_ATOMS = 4
 MAX_WEIGHT = 1400
 MAX_ROTATABLE_BONDS = 20
 LOG_COLUMNS = ["id", "smiles", "action", "reason"]
+_WORTH_WORKERS = 3_000  # molecules
+_Standardised = tuple[str, str, str, str]  # SMILES, InChIKey, change, fault
+_standard: dict[str, _Standardised] = {}  # compilations repeat one another
 _CARBON = Chem.MolFromSmarts("[#6]")
 _RADICAL = rdqueries.NumRadicalElectronsGreaterQueryAtom(0)
 _UNUSUAL_ELEMENT = Chem.MolFromSmarts(
@@ -99,8 +103,11 @@ class Curation:
 
     def standardise(self) -> Self:
         """Keep the neutral organic molecules of a drug's size, and give each its `inchikey`."""
+        new = list(set(texts := self.rows["smiles"].tolist()).difference(_standard))
+        for batch in workers.in_batches(_standardise_each, new, _WORTH_WORKERS):
+            _standard.update(batch)
         found = pd.DataFrame(
-            [_standardised(smiles) for smiles in self.rows["smiles"]],
+            [_standard[smiles] for smiles in texts],
             self.rows.index,
             ["smiles", "inchikey", "change", "fault"],
             dtype=str,
@@ -143,8 +150,11 @@ def _ring_sizes(smiles: str) -> str:
     return str(sorted(map(len, parse_smiles(smiles).GetRingInfo().AtomRings())))
 
 
-@lru_cache(maxsize=100_000)  # compilations repeat one another
-def _standardised(smiles: str) -> tuple[str, str, str, str]:
+def _standardise_each(smiles: Sequence[str]) -> dict[str, _Standardised]:
+    return {text: _standardised(text) for text in smiles}
+
+
+def _standardised(smiles: str) -> _Standardised:
     try:
         mol, change = neutral_form(smiles)
         check_size(mol)

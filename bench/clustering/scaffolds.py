@@ -1,15 +1,23 @@
 """Bemis-Murcko scaffolds."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from rdkit import Chem
 from rdkit.Chem.Scaffolds import MurckoScaffold
 
 from bench.chem.parse import parse_smiles
+from bench.runtime import workers
+
+_WORTH_WORKERS = 5_000  # molecules
 
 
 def scaffolds(smiles: Iterable[str]) -> list[str]:
     """Each molecule's rings and their linkers, without stereochemistry; empty if it has no ring."""
+    return list(chain.from_iterable(workers.in_batches(_scaffolds, list(smiles), _WORTH_WORKERS)))
+
+
+def _scaffolds(smiles: Iterable[str]) -> list[str]:
     return [_scaffold(parse_smiles(text)) for text in smiles]
 
 

@@ -32,6 +32,10 @@ def examine(smiles: "pd.Series[str]") -> pd.DataFrame:
     return found.loc[smiles].set_axis(smiles.index)
 
 
+def _strict_keys(texts: Sequence[str]) -> list[tuple[str, str]]:
+    return [(text, strict_key(mol)) for text in texts if (mol := try_parse(text)[0])]
+
+
 def molecule_keys(smiles: "pd.Series[str]") -> "pd.Series[str]":
     """Equal for replicates, within one call.
 
@@ -42,8 +46,6 @@ def molecule_keys(smiles: "pd.Series[str]") -> "pd.Series[str]":
     has_metal = loose.index.str.replace(_ORGANIC_ATOM, "", regex=True).str.contains(
         "[", regex=False
     )
-    mols = (
-        (text, try_parse(text)[0]) for text in loose.index[loose.duplicated(keep=False) | has_metal]
-    )
-    strict = {text: strict_key(mol) for text, mol in mols if mol}
+    doubtful = loose.index[loose.duplicated(keep=False) | has_metal].tolist()
+    strict = dict(chain.from_iterable(workers.in_batches(_strict_keys, doubtful, WORTH_WORKERS)))
     return smiles.map(strict).fillna(smiles).astype("str")
