@@ -1,6 +1,10 @@
 import subprocess
 import sys
 
+import pytest
+
+from bench.runtime import workers
+
 SCRIPT = """
 import os
 from bench.runtime import workers
@@ -21,3 +25,10 @@ assert workers.call(os.getpid) != first
 def test_a_worker_with_workers_of_its_own_can_be_replaced():
     """loky replaces a worker that has grown, and waits for the old one to exit."""
     subprocess.run([sys.executable, "-c", SCRIPT], check=True, timeout=120)
+
+
+@pytest.mark.parametrize("count", [0, 10, 1001])
+def test_batches_come_back_whole_and_in_order(count, monkeypatch):
+    monkeypatch.setenv("BENCH_THREADS", "2")
+    texts = list(map(str, range(count)))
+    assert [text for batch in workers.in_batches(list, texts, 1000) for text in batch] == texts

@@ -18,6 +18,8 @@ from bench.baselines.featurizers.rdkit_descriptors import RDKitDescriptors
 from bench.baselines.featurizers.screen import Screen
 from bench.baselines.featurizers.skeleton import Skeleton
 from bench.errors import InputError
+from bench.featurizing import featurize_here
+from bench.featurizing.computing import as_table
 
 SODIUM_BUTYRATE = "CCCC(=O)[O-].[Na+]"
 VARIED = [
@@ -27,6 +29,7 @@ VARIED = [
     *("c1cc2ccc3cccc4ccc(c1)c2c34", "O=C1CCCCCCCCCCCCO1", "Cn1cnc2c1c(=O)n(C)c(=O)n2C"),
     "CN1CC[C@]23c4c5ccc(O)c4O[C@H]2[C@@H](O)C=C[C@H]3[C@H]1C5",
     "NS(=O)(=O)c1cc(C(=O)O)c(NCc2ccco2)cc1Cl",
+    "O=C1c2ccccc2-c2ccccc21",
     "CCOP(=S)(OCC)Oc1ccc([N+](=O)[O-])cc1Br",
 ]
 
@@ -104,6 +107,26 @@ def test_rdkit_equals_the_library_on_two_thousand_varied_molecules():
     file = Path(os.environ["BENCH_MIRROR"], "JacksonBurns/fastprop_llompart/data/AqSolDBc.csv")
     smiles = pd.read_csv(file).filter(regex="(?i)smiles").iloc[:, 0].dropna()
     assert_rdkit_equals_the_library(smiles.sample(2000, random_state=1))
+
+
+@pytest.mark.parametrize("featurizer", [RDKitDescriptors(), Mordred()], ids=["rdkit", "mordred"])
+def test_company_and_the_way_of_writing_change_no_value(featurizer):
+    written = [*VARIED, SODIUM_BUTYRATE, "C" * 150]
+    alone = [featurizer.featurize(Chem.MolFromSmiles(text)) for text in written]
+    for smiles in (written, list(map(Chem.CanonSmiles, written))):
+        rows = pd.DataFrame({"smiles": smiles})
+        together = featurize_here({"table": featurizer}, rows)[0].matrix()
+        np.testing.assert_array_equal(together, as_table(alone))
+
+
+def test_a_subclass_keeps_its_own_values():
+    class Doubled(RDKitDescriptors):
+        def featurize(self, mol):
+            return 2 * super().featurize(mol)
+
+    rows = pd.DataFrame({"smiles": ["CCO", "CCN"]})
+    features, _ = featurize_here({"twice": Doubled(), "once": RDKitDescriptors()}, rows)
+    np.testing.assert_array_equal(features.blocks[0].values, 2 * features.blocks[1].values)
 
 
 def test_the_screen_passes_what_matches_and_little_else():

@@ -80,6 +80,15 @@ def test_the_file_alone_predicts_as_the_run_does_and_imports_little(forest, save
     assert not (tmp_path / "nothing").exists()
 
 
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("rf", [-1.24782097, -1.08161848]), ("extra_trees", [-1.24782097, -1.20361451])],
+)
+def test_a_forest_of_format_1_predicts_as_when_it_was_saved(name, expected):
+    model = bench.load_model(Path(__file__).parents[2] / "fixtures/saved_v1" / f"{name}.qspr")
+    assert model.predict(NEW[:2])["prediction"].tolist() == expected
+
+
 def test_it_holds_no_training_structure_and_says_what_it_holds(forest, saved):
     text = b"".join(contents(saved).values())
     assert not any(

@@ -63,6 +63,16 @@ def test_a_run_gives_what_the_command_stores(toy, where):
     assert predicted.to_dict() == pytest.approx(result.predictions["prediction"].to_dict())
 
 
+def test_an_estimator_may_refer_to_itself(where):
+    class Looped(Ridge):
+        def __init__(self):
+            super().__init__()
+            self.parts = [self]
+
+    looped, plain = (bench.run(model=m, featurizer="atoms", **where) for m in (Looped(), Ridge()))
+    assert looped.scores.rmse == plain.scores.rmse
+
+
 def test_estimator_objects_are_told_apart_and_keep_their_own_seed(where):
     def run(model, seed=0):
         return bench.run(model=model, featurizer="atoms", seed=seed, **where)

@@ -52,3 +52,20 @@ def test_a_featurizer_may_take_many_molecules_at_once():
     features, failures = featurize_here({"sizes": Sizes()}, ROWS)
     np.testing.assert_array_equal(features.matrix(), [[3, 3], [9, 3], [3, 3], [1, 3]])
     assert list(failures) == ["c"]
+
+
+def test_a_molecule_that_spoils_a_batch_is_the_only_one_lost():
+    class Sizes:
+        kind, columns = "table", ("atoms",)
+
+        def featurize(self, mol):
+            if mol.GetNumAtoms() == 1:
+                raise ValueError("too small")
+            return [mol.GetNumAtoms()]
+
+        def featurize_many(self, mols):
+            return list(map(self.featurize, mols))
+
+    features, failures = featurize_here({"sizes": Sizes()}, ROWS)
+    assert features.matrix().ravel().tolist() == [3, 9, 3]
+    assert list(failures) == ["c", "e"] and failures["e"] == "sizes: too small"
