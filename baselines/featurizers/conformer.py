@@ -15,7 +15,7 @@ from .canonical import canonical
 
 # Limits are in atoms and attempts, never in seconds, so that load changes no geometry.
 MAX_ATOMS = 300
-_TRIES = 5
+_TRIES, _LAST_TRIES = 5, 50
 _RELAXATION_STEPS = 500
 _GAP = 3.0  # Å between the parts of a salt
 
@@ -29,15 +29,16 @@ def placed(mol: Chem.Mol, positions: Array) -> Chem.Mol:
     return copy
 
 
-def _attempts(part: Chem.Mol) -> Iterator[tuple[Chem.Mol, Any]]:
+def _attempts(part: Chem.Mol) -> Iterator[tuple[Chem.Mol, Any, int]]:
     """From the best informed to the most lenient, which strained cages need."""
-    yield part, rdDistGeom.ETKDGv3()
+    yield part, rdDistGeom.ETKDGv3(), _TRIES
     for recipe in (rdDistGeom.ETKDGv3(), rdDistGeom.EmbedParameters()):
         recipe.useRandomCoords = recipe.ignoreSmoothingFailures = True
-        yield part, recipe
+        yield part, recipe, _TRIES
     flat = Chem.Mol(part)  # bridges are often drawn with a stereochemistry that cannot exist
     Chem.RemoveStereochemistry(flat)
-    yield flat, recipe
+    yield flat, recipe, _TRIES
+    yield flat, recipe, _LAST_TRIES
 
 
 def _lowest(mol: Chem.Mol) -> Array:
@@ -80,9 +81,9 @@ class Conformer:
 
     def _embedded(self, part: Chem.Mol) -> Array:
         try:
-            for trial, recipe in _attempts(part):
+            for trial, recipe, tries in _attempts(part):
                 recipe.randomSeed = self.seed + 1  # from 0, RDKit makes every conformer the same
-                recipe.maxIterations = _TRIES
+                recipe.maxIterations = tries
                 if rdDistGeom.EmbedMultipleConfs(trial, self.count, recipe):
                     return _lowest(trial)
         except RuntimeError as error:

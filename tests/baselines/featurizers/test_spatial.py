@@ -81,3 +81,8 @@ def test_xtb_tells_water_from_benzene(values_of):
     assert water["gap"] > 10 > benzene["gap"] > 4
     with pytest.raises(ValueError, match="xTB failed"):
         values_of(XTB(Conformer()), "[U]")
+
+
+def test_two_cages_that_crowd_each_other_get_a_conformer():
+    dimer = "CC1(C)C2CCC1(C)C(=O)C2(CCCc1ccccc1)C1(CCCc2ccccc2)C2CCC(C)(C1=O)C2(C)C"
+    assert Conformer()(Chem.MolFromSmiles(dimer)).GetNumConformers() == 1
