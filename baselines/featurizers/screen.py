@@ -6,7 +6,7 @@ which needs a kind of atom or bond meets.
 """
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from itertools import accumulate
 
 from rdkit import Chem
@@ -20,16 +20,13 @@ _DECIDED = re.compile(
 )
 
 
-def _alternatives(smarts: str) -> Iterator[str]:
-    """Patterns of which one must match: `A` and `B` for `[$(A),$(B);...]...`, else the whole."""
-    depths = accumulate((letter == "(") - (letter == ")") for letter in smarts)
-    outline = "".join("_" if depth else each for each, depth in zip(smarts, depths, strict=True))
-    first_atom = re.match(r"\[(\$_+\),)*\$_+\)[;\]]", outline)
-    if not first_atom:
-        yield smarts
-        return
-    for part in re.finditer(r"\$_(_+)\)", first_atom[0]):
-        yield from _alternatives(smarts[part.start(1) : part.end(1)])
+def _alternatives(atom: str) -> list[str]:
+    """Patterns of which one must match: `A` and `B` for the atom `[$(A),$(B);...]`, else none."""
+    depths = accumulate((letter == "(") - (letter == ")") for letter in atom)
+    outline = "".join("_" if depth else each for each, depth in zip(atom, depths, strict=True))
+    first = re.match(r"\[(\$_+\),)*\$_+\)(?=[;\]]|&[^,]*$)", outline)
+    parts = re.finditer(r"\$_(_+)\)", first[0] if first else "")
+    return [atom[part.start(1) : part.end(1)] for part in parts]
 
 
 def _is_decided(query: Chem.Atom) -> bool:
@@ -44,15 +41,21 @@ class Screen:
         self._atoms: dict[str, tuple[Chem.Atom | None, list[int]]] = {}
         self._bonds: dict[str, tuple[Chem.Bond, list[int]]] = {}
         self._needs = [
-            (index, self._register(Chem.MolFromSmarts(alternative)))
-            for index, pattern in enumerate(patterns)
-            for alternative in _alternatives(pattern)
+            (at, needs) for at, each in enumerate(patterns) for needs in self._ways(each)
         ]
         self._met_by_atom: dict[Hashable, tuple[int, int, int]] = {}
         self._met_by_bond: dict[Hashable, int] = {}
 
     def _bit(self, *need: str) -> int:
         return self._bits.setdefault(need, 1 << len(self._bits))
+
+    def _ways(self, smarts: str) -> set[int]:
+        """The needs of each way in which the pattern can match."""
+        ways = {self._register(query := Chem.MolFromSmarts(smarts))}
+        for atom in query.GetAtoms():
+            inner = {way for each in _alternatives(atom.GetSmarts()) for way in self._ways(each)}
+            ways = {own | other for own in ways for other in inner or [0]}
+        return ways
 
     def _register(self, query: Chem.Mol) -> int:
         self._queries.append(query)

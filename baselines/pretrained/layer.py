@@ -9,7 +9,7 @@ from bench.features import Array
 from .heads import HEADS, PUBLISHED
 
 PROPERTIES = [*HEADS, *PUBLISHED]  # the featurizer's first columns; the embedding follows
-_ROWS_AT_ONCE = 64  # few enough for the processor's cache
+_ROWS_AT_ONCE = 200  # few enough for the processor's cache
 # Beyond these, a pKa changes nothing at any pH of interest, and the network may say anything.
 _PKA_RANGES = {"acid_pka": (2, 10), "base_pka": (4, 11)}
 

@@ -1,6 +1,9 @@
 """SMILES to molecules, refusing what RDKit would quietly read as something else."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rdkit import Chem, rdBase
 from rdkit.Chem import rdMolDescriptors
@@ -12,6 +15,7 @@ READ_FROM = "_read_from"  # a property: the SMILES, on a molecule that is as it 
 _MAX_LENGTH = 40 * MAX_HEAVY_ATOMS
 _CX = re.compile(r"\S+ +\|[^|]*\|")  # CXSMILES: the only text that may follow a space
 _MANY_COMPOUNDS = re.compile(r"[|,](?:Sg|LN|m|RG):")
+_shared: ContextVar[dict[str, Chem.Mol] | None] = ContextVar("shared", default=None)
 
 
 def _draft(text: str) -> Chem.Mol:
@@ -24,8 +28,31 @@ def _draft(text: str) -> Chem.Mol:
     return draft
 
 
+@contextmanager
+def parsing_once() -> Iterator[None]:
+    """Within it, callers share one molecule for each SMILES, until one takes it by `hand_over`."""
+    token = _shared.set({})
+    try:
+        yield
+    finally:
+        _shared.reset(token)
+
+
+def hand_over(mol: Chem.Mol, smiles: str) -> Chem.Mol:
+    """A molecule just parsed, for code that may alter it."""
+    (_shared.get() or {}).pop(smiles, None)
+    mol.SetProp(READ_FROM, smiles)
+    return mol
+
+
 def parse_smiles(smiles: str) -> Chem.Mol:
     """The molecule, or a ValueError that says why there is none."""
+    if (shared := _shared.get()) is None:
+        return _parse(smiles)
+    return shared.get(smiles) or shared.setdefault(smiles, _parse(smiles))
+
+
+def _parse(smiles: str) -> Chem.Mol:
     text = smiles.strip()
     if not text:
         raise ValueError("the SMILES is empty")

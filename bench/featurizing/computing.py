@@ -14,7 +14,7 @@ import numpy as np
 from rdkit import rdBase
 
 from bench import catalog
-from bench.chem.parse import READ_FROM, try_parse
+from bench.chem.parse import hand_over, try_parse
 from bench.errors import InputError
 from bench.features import Array
 from bench.runtime import workers
@@ -60,8 +60,7 @@ def results_of(
             with watch([smiles]):
                 mol, results[smiles] = try_parse(smiles)
             if mol is not None:
-                mol.SetProp(READ_FROM, smiles)
-                mols[smiles] = mol
+                mols[smiles] = hand_over(mol, smiles)
         if mols and hasattr(featurizer, "featurize_many"):
             # A ValueError is about one molecule, which is then found below.
             with suppress(ValueError), watch(list(mols)):

@@ -12,7 +12,7 @@ from typing import Any, Literal, Self, TypeVar
 import pandas as pd
 
 from bench import featurizing
-from bench.chem.parse import parse_fault
+from bench.chem.parse import parse_fault, parsing_once
 from bench.data.reading import Table
 from bench.data.units import Unit, from_stored, reverses, shown_unit
 from bench.dataset import TaskInfo
@@ -181,9 +181,11 @@ class SavedModel:
 
     def _answers(self, unit: Unit, inputs: pd.DataFrame) -> pd.DataFrame:
         calibration = self.about.calibration
-        answers = self.values(inputs, calibration.uses_std)
-        smiles = inputs.loc[answers["prediction"].notna(), "smiles"]
-        answers = answers.join(self.domain.neighbours(smiles, calibration.domain_limit))
+        with parsing_once():
+            readable = inputs["smiles"][inputs["smiles"].map(parse_fault) == ""]
+            neighbours = self.domain.neighbours(readable, calibration.domain_limit)
+            answers = self.values(inputs, calibration.uses_std)
+        answers = answers.join(neighbours[answers["prediction"][readable.index].notna()])
         centre, reach = answers["prediction"].astype(float), calibration.reach(answers)
         answers = answers.assign(lower=centre - reach, upper=centre + reach)
         own = [(name, f"{name}_lower", f"{name}_upper") for name in answers]

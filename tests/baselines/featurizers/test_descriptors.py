@@ -179,3 +179,14 @@ def test_values_equal_those_that_conn_published(group, featurizer, shared, redef
     assert len(names) >= shared
     assert equal[:, ~names.str.fullmatch(redefined)].all()
     assert equal.mean(axis=0).min() > 0.85
+
+
+def test_the_screen_reads_patterns_inside_any_atom():
+    screen = Screen(["c-[$(N=O),$(C#N)]", "[$(CO)&!R]#C", "[$(CS)&R,N]C"])
+    found = {
+        smiles: screen.candidates(Skeleton(Chem.MolFromSmiles(smiles)))
+        for smiles in ("c1ccccc1C#N", "c1ccccc1CO", "COC#C", "NC")
+    }
+    assert [0 in each for each in found.values()] == [True, False, False, False]
+    assert [1 in each for each in found.values()] == [False, False, True, False]
+    assert 2 in found["NC"]

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from bench.chem.parse import parse_smiles, parsing_once
 from bench.featurizing import computing, featurize, featurize_here, forget
 
 ROWS = pd.DataFrame({"smiles": ["CCO", "OCCc1ccccc1", "CC O", "CCO", "C"]}, list("abcde"))
@@ -69,3 +70,18 @@ def test_a_molecule_that_spoils_a_batch_is_the_only_one_lost():
     features, failures = featurize_here({"sizes": Sizes()}, ROWS)
     assert features.matrix().ravel().tolist() == [3, 9, 3]
     assert list(failures) == ["c", "e"] and failures["e"] == "sizes: too small"
+
+
+def test_a_featurizer_that_alters_a_molecule_harms_no_other():
+    class Spoiler:
+        kind, columns = "table", ("first",)
+
+        def featurize(self, mol):
+            element = mol.GetAtomWithIdx(0).GetAtomicNum()
+            mol.GetAtomWithIdx(0).SetAtomicNum(99)
+            return [element]
+
+    with parsing_once():
+        assert parse_smiles("CCO") is parse_smiles("CCO")
+        features, _ = featurize_here({"one": Spoiler(), "other": Spoiler()}, ROWS[:1])
+    assert features.matrix().tolist() == [[6, 6]]
