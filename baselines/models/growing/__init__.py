@@ -14,8 +14,7 @@ import numpy as np
 from bench.features import Array
 
 from ..trees import Trees
-from .nodes import grow_tree
-from .splits import LANES, Limits, Ranked, Room
+from .loops import LANES, Limits, Ranked, Room, Tree, grow_tree
 
 _SAME_VALUE = np.float32(1e-7)  # scikit-learn's FEATURE_THRESHOLD
 _COLUMNS_AT_ONCE = 64
@@ -41,8 +40,8 @@ class Grower:
         self.limits = Limits(tried, least_leaf, depth)
         bits = len(y).bit_length()
         # A sort key is a rank and a row's place. A load is a weighted label and its weight.
-        rank, self.key = (np.uint16, np.uint32) if bits <= 16 else (np.uint32, np.uint64)
-        ranks = _ranks(self.table, rank)
+        self.key: type = np.uint32 if bits <= 16 else np.uint64
+        ranks = _ranks(self.table, np.uint16 if bits <= 16 else np.uint32)
         self.ranked = Ranked(ranks, ranks.max(axis=0).astype(np.int64) + 1, bits)
         label_bits = min(53 - bits, 62 - 2 * bits)
         scaled = np.ldexp(y, label_bits - math.frexp(np.abs(y).max())[1])
@@ -50,7 +49,7 @@ class Grower:
 
     def __call__(self, seeds: Array) -> list[tuple[Trees, Array]]:
         """For each seed a tree on a resample of the rows, and each column's share of its gain."""
-        rows, columns = self.table.shape
+        rows = len(self.y)
         room = Room.sized(rows, -(-self.limits.tried // LANES), self.key)
         random, grown = np.random.RandomState(), []
         for seed in seeds:
@@ -58,8 +57,8 @@ class Grower:
             weights = np.bincount(random.randint(0, rows, rows), minlength=rows)
             random.seed(seed)
             state = random.randint(0, np.iinfo(np.int32).max) or 1
-            gains = np.zeros(columns)
-            nodes = grow_tree(
+            tree = Tree.seeded(weights, self.ranked.ranks)
+            size = grow_tree(
                 self.table,
                 self.ranked,
                 self.y,
@@ -68,7 +67,9 @@ class Grower:
                 self.limits,
                 state,
                 room,
-                gains,
+                tree,
             )
-            grown.append((Trees.single(*nodes), gains / (gains.sum() or 1)))
+            nodes = (tree.columns, tree.thresholds, tree.right, tree.values)
+            shares = tree.gains / (tree.gains.sum() or 1)
+            grown.append((Trees.single(*(each[:size].copy() for each in nodes)), shares))
         return grown
