@@ -6,10 +6,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 
 from bench.errors import BenchError, InputError
-from bench.runtime.garbage import collect_garbage_seldom
+from bench.runtime.garbage import collect_garbage_seldom, import_for_good
 from bench.runtime.logs import describe_os_error, log_to_stderr
 
 COMMANDS = {
@@ -84,4 +85,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def program() -> int:
     """`main`, in a process of its own."""
     collect_garbage_seldom()
-    return main()
+    with suppress(KeyboardInterrupt):
+        import_for_good(COMMANDS[name][0] for name in sys.argv[1:2] if name in COMMANDS)
+        return main()
+    return INTERRUPTED

@@ -21,7 +21,10 @@ _ATOM_PAIRS_AT_ONCE = 40_000  # a molecule's memory grows with their number
 class Stepwise(Featurizer):
     @abstractmethod
     def steps(self, mol: Chem.Mol, known: Values) -> Iterator[Values]:
-        """Some values at each step. `known` holds those of the steps before."""
+        """Some values at each step. `known` holds those of the steps before.
+
+        A step that only prepares for the next gives none.
+        """
 
     def featurize(self, mol: Chem.Mol) -> Array:
         return self._in_step([mol])[0]

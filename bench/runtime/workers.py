@@ -4,7 +4,6 @@ loky starts a fresh interpreter without importing the caller's main module again
 work from a notebook, an unguarded script, or a launcher's own worker.
 """
 
-import importlib
 import multiprocessing.util
 import os
 import pkgutil
@@ -25,7 +24,7 @@ from loky.backend.context import LokyContext
 from loky.process_executor import TerminatedWorkerError
 
 from bench.errors import BenchError
-from bench.runtime.garbage import collect_garbage_seldom
+from bench.runtime.garbage import collect_garbage_seldom, import_for_good
 from bench.runtime.logs import log_to_stderr
 
 # loky takes the memory of one large fit for a leak. It replaces that worker and loses nothing.
@@ -158,15 +157,10 @@ def by_name(name: str) -> Callable[..., Any]:
     return partial(_call_named, name)
 
 
-def _import(modules: Iterable[str]) -> None:
-    for module in modules:
-        importlib.import_module(module)
-
-
 def _start_ahead(workers: int, threads: int, modules: Iterable[str]) -> None:
     if thread_count() > 1 and (workers, threads) not in _pools:
         for _ in range(workers):
-            _pool(workers, threads).submit(_import, modules)
+            _pool(workers, threads).submit(import_for_good, modules)
 
 
 def prepare_call(*modules: str) -> None:

@@ -32,3 +32,13 @@ def test_batches_come_back_whole_and_in_order(count, monkeypatch):
     monkeypatch.setenv("BENCH_THREADS", "2")
     texts = list(map(str, range(count)))
     assert [text for batch in workers.in_batches(list, texts, 1000) for text in batch] == texts
+
+
+def test_what_a_users_code_left_unflushed_is_written_at_exit(tmp_path):
+    (tmp_path / "own.py").write_text("LOG = open('log', 'w')\ndef note(): LOG.write('kept')")
+    script = (
+        "from bench.runtime import workers; workers.prepare_call('json'); "
+        "workers.call(workers.by_name('own:note'))"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=120)
+    assert (tmp_path / "log").read_text() == "kept"
