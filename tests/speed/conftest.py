@@ -64,6 +64,23 @@ def command(tmp_path, monkeypatch):
     return run
 
 
+@pytest.fixture
+def peak_bytes(tmp_path):
+    """Runs a command, and gives the memory of all its processes together."""
+
+    def run(command):
+        process, peak = psutil.Popen(command, cwd=tmp_path), 0
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                members = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in members))
+            time.sleep(0.05)
+        assert process.returncode == 0
+        return peak
+
+    return run
+
+
 @pytest.fixture(scope="session")
 def program():
     """A peer's program in an environment of its own, as docs/speed.md says to make it."""

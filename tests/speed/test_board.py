@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from bench import catalog
-from bench.records import read_record, write_record
+from bench.records import now, read_record, write_record
 from bench.runs import jobs
 from bench.scoring import score_values
 
@@ -34,6 +34,7 @@ def test_a_thousand_records_and_one_more(compare, benchmark, tmp_path):
         changes = on_data | {
             "run_id": f"run-{number}",
             "name": f"run {number}",
+            "created": now(),
             "scores": scores.model_copy(update={"intervals": record.scores.intervals}),
             "run": record.run.model_copy(
                 update={"pairing_key": str(number), "settings": {"model.number": number}}

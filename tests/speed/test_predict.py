@@ -2,28 +2,13 @@
 
 import subprocess
 import sys
-import time
-from contextlib import suppress
 
 import pandas as pd
-import psutil
 import pytest
 
 from bench import catalog
 
 pytestmark = pytest.mark.public_data
-
-
-def peak_bytes(command, folder):
-    """Runs a command, and gives the memory of all its processes together."""
-    process, peak = psutil.Popen(command, cwd=folder), 0
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            members = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in members))
-        time.sleep(0.05)
-    assert process.returncode == 0
-    return peak
 
 
 @pytest.fixture(scope="module")
@@ -38,15 +23,17 @@ def chemprop(tmp_path_factory, program):
 
 
 @pytest.mark.parametrize("count", [1, 10_000, 100_000], ids="{}_rows".format)
-def test_predict_against_chemprop(count, compare, benchmark, chemprop, varied, tmp_path):
+def test_predict_against_chemprop(
+    count, compare, benchmark, chemprop, varied, peak_bytes, tmp_path
+):
     """The models differ, so their values do. Ours also gives intervals and nearest neighbours."""
     smiles = varied(count)
     smiles.to_frame("smiles").to_csv(tmp_path / "in.csv", index=False)
     predict = [sys.executable, "-m", "bench", "predict", "solubility"]
-    peak_bytes([*predict, "--molecule", "CCO"], tmp_path)  # compiles, once for an installation
+    peak_bytes([*predict, "--molecule", "CCO"])  # compiles, once for an installation
     ours, theirs = compare(
-        lambda: peak_bytes([*predict, "in.csv", "--out", "ours.csv"], tmp_path),
-        lambda: peak_bytes([*chemprop, "-i", "in.csv", "-o", "theirs.csv"], tmp_path),
+        lambda: peak_bytes([*predict, "in.csv", "--out", "ours.csv"]),
+        lambda: peak_bytes([*chemprop, "-i", "in.csv", "-o", "theirs.csv"]),
     )
     benchmark.extra_info.update(peak_gb=ours / 1e9, peer_peak_gb=theirs / 1e9)
     out = pd.read_csv(tmp_path / "ours.csv")

@@ -1,5 +1,8 @@
 """Time and memory at size, from a cold cache."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +16,11 @@ from bench.scoring import score
 from bench.tasks import melting_open
 
 SIZE = 56_970
+AUDIT = """
+import sys, pandas
+from bench.chem.audit import audit
+print(audit(*pandas.read_pickle(sys.argv[1])).n_overlap)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +65,35 @@ def test_data_add_with_a_butina_split_against_a_plain_one(
     assert sizes == pytest.approx([0.7 * count] * 2, rel=0.15)
 
 
+@pytest.fixture(scope="module")
+def million(varied, tmp_path_factory):
+    """There are not so many real ones at hand, so each methyl group is extended in many ways."""
+    real = varied(130_000)
+    ends = [f"{end}{'C' * n}" for end in ("C", "N", "O", "F", "Cl", "S", "Br") for n in range(4)]
+    made = pd.concat([end + real[real.str.match("C[CNOcn]")] for end in ends]).drop_duplicates()
+    rows = made.sample(1_000_000, random_state=0).to_frame("smiles")
+    rows["value"] = np.random.default_rng(0).normal(-3, 1, len(rows))
+    rows.to_csv(file := tmp_path_factory.mktemp("million") / "rows.csv", index=False)
+    return file
+
+
+@pytest.mark.public_data
+@pytest.mark.parametrize("work", ["add", "predict"])
+def test_a_million_rows(work, million, compare, benchmark, peak_bytes, tmp_path, monkeypatch):
+    monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("BENCH_DATA", str(tmp_path / "sets"))
+    words = {
+        "add": ["data", "add", million, "--name", "big", "--target", "value", "--unit", "log10"],
+        "predict": ["predict", "solubility", million, "--out", "out.csv"],
+    }
+    peak, _ = compare(lambda: peak_bytes([sys.executable, "-m", "bench", *words[work]]))
+    benchmark.extra_info["peak_gb"] = peak / 1e9
+    if work == "add":
+        assert len(bench.load_data("big", "train")) == pytest.approx(700_000, rel=0.1)
+    else:
+        assert pd.read_csv(tmp_path / "out.csv")["prediction"].count() > 990_000
+
+
 @pytest.mark.public_data
 def test_cold_export_of_the_extended_set(compare, command, tmp_path, monkeypatch):
     monkeypatch.setenv("BENCH_CACHE", str(tmp_path / "cache"))
@@ -74,8 +111,8 @@ def test_audit_against_another_test_set_after_the_first(compare, smiles, tmp_pat
     monkeypatch.setenv("BENCH_CACHE", str(tmp_path))
 
     def audited(start):
-        workers.stop_workers()
-        return workers.call(audit, smiles[:SIZE], smiles[start : start + 1320]).n_overlap
+        pd.to_pickle((smiles[:SIZE], smiles[start : start + 1320]), file := tmp_path / "sides")
+        return int(subprocess.check_output([sys.executable, "-c", AUDIT, file]))
 
     assert min(compare(lambda: audited(SIZE - 101), lambda: audited(SIZE - 100))) >= 100
 
