@@ -132,8 +132,7 @@ CLAIMS = [
     ),
     Claim(
         "With those features, the Gaussian process beats the graph network by 1 to 2 K (Sivaraman)",
-        "The Gaussian process less the GCN, on each training set where it has been run with a "
-        "fingerprint, as the paper's was",
+        "The Gaussian process, with a fingerprint as the paper's had, less the GCN",
         True,
         _MELTING,
         [

@@ -17,19 +17,19 @@ def _interval(figure: Figure, ours: Entry) -> tuple[float, float] | None:
     return figure.scores_of(ours)[0].intervals.get(figure.metric)
 
 
-def _other_seeds(figure: Figure, ours: Entry, current: Sequence[Entry]) -> str:
+def _other_seeds(figure: Figure, ours: Entry, entries: Sequence[Entry]) -> str:
     alike = (
         (entry.run.seed, figure.score_of(entry))
-        for entry in current
+        for entry in entries
         if (entry.recipe, entry.record.test) == (ours.recipe, ours.record.test)
-        and entry.made_by == ours.made_by
+        and entry.made_from == ours.made_from
         and entry.run.seed != ours.run.seed
     )
     errors = {seed: f"{error:.2f}" for seed, error in alike if error is not None}
     return ", ".join(errors[seed] for seed in sorted(errors)) or wording.ABSENT
 
 
-def _figure_row(figure: Figure, entries: Sequence[Entry], current: Sequence[Entry]) -> list[str]:
+def _figure_row(figure: Figure, entries: Sequence[Entry]) -> list[str]:
     printed = [figure.method, figure.train_label, f"{figure.error:.2f}"]
     ours = figure.reproduction(entries)
     if ours is None or (error := figure.score_of(ours)) is None:
@@ -39,19 +39,19 @@ def _figure_row(figure: Figure, entries: Sequence[Entry], current: Sequence[Entr
     return [
         *(*printed, f"{error:.2f}", f"{error - figure.error:+z.2f}"),
         f"{bounds[0]:.2f} to {bounds[1]:.2f}" if bounds else wording.ABSENT,
-        _other_seeds(figure, ours, current),
+        _other_seeds(figure, ours, entries),
         *(f"{figure.r2:.2f}", wording.number(figure.score_of(ours, "r2"), task, "r2")),
         f"{wording.short_name(ours.record)}; {wording.run_details(ours.record)}",
     ]
 
 
-def _figure_tables(entries: Sequence[Entry], current: Sequence[Entry]) -> Iterator[str]:
+def _figure_tables(entries: Sequence[Entry]) -> Iterator[str]:
     for title, group in grouped(figures(), lambda figure: figure.title).items():
         headers = [
             *("Method", "Training set", f"Paper's {group[0].metric.upper()}", "Ours", "Difference"),
             *("Our 95% interval", "Other seeds", "Paper's R²", "Our R²", "Our run"),
         ]
-        table = markdown_table(headers, (_figure_row(f, entries, current) for f in group))
+        table = markdown_table(headers, (_figure_row(figure, entries) for figure in group))
         yield f"### {title}\n\n{table}"
 
 
@@ -133,9 +133,9 @@ def reproduction_page(entries: Sequence[Entry], evidence: Evidence) -> str:
         .with_name("reproduction.md")
         .read_text(encoding="utf-8")
         .format(
-            agreement=_agreement(listed),
-            conclusions="\n\n".join(_conclusions(listed, evidence)),
-            figures="\n\n".join(_figure_tables(listed, current)),
+            agreement=_agreement(current),
+            conclusions="\n\n".join(_conclusions(current, evidence)),
+            figures="\n\n".join(_figure_tables(current)),
             featurizers=_featurizers_on_bradberg(listed),
         )
     )
