@@ -85,7 +85,7 @@ def _featurizers_on_bradberg(entries: Sequence[Entry]) -> str:
         if (record := entry.record).train
         and record.train.name == "bradberg"
         and record.model in ("rf", "gpr")
-        and not entry.run.config.get("train_range")
+        and not entry.run.settings
     ]
     rows = [
         [
