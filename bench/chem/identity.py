@@ -15,7 +15,7 @@ import pandas as pd
 from rdkit import Chem, rdBase
 
 from bench.chem.components import leak_keys
-from bench.chem.parse import smiles_of, try_parse
+from bench.chem.parse import parse_smiles, smiles_of
 from bench.runtime import workers
 from bench.runtime.cache import cache_dir, digest
 from bench.runtime.provenance import fingerprint
@@ -143,11 +143,14 @@ def _leak_keys_of(smiles: Iterable[str]) -> list[LeakKeys]:
 
 
 def _keys_of_texts(texts: Sequence[str]) -> list[LeakKeys]:
-    mols = [try_parse(text)[0] for text in texts]
-    return [
-        leak_keys(mol) if mol else (f"unreadable-{digest(text)}",)
-        for text, mol in zip(texts, mols, strict=True)
-    ]
+    return list(map(_keys_of_text, texts))
+
+
+def _keys_of_text(text: str) -> LeakKeys:
+    try:
+        return leak_keys(parse_smiles(text))
+    except ValueError:
+        return (f"unreadable-{digest(text)}",)
 
 
 def _shelf() -> Shelf:
