@@ -6,7 +6,6 @@
 Rows are indexed by id, have `smiles`, `value` and `source`, and come most trusted source first.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -104,8 +103,7 @@ class Curation:
     def standardise(self) -> Self:
         """Keep the neutral organic molecules of a drug's size, and give each its `inchikey`."""
         new = list(set(texts := self.rows["smiles"].tolist()).difference(_standard))
-        for batch in workers.in_batches(_standardise_each, new, _WORTH_WORKERS):
-            _standard.update(batch)
+        _standard.update(zip(new, workers.each(_standardised, new, _WORTH_WORKERS), strict=True))
         found = pd.DataFrame(
             [_standard[smiles] for smiles in texts],
             self.rows.index,
@@ -148,10 +146,6 @@ class Curation:
 
 def _ring_sizes(smiles: str) -> str:
     return str(sorted(map(len, parse_smiles(smiles).GetRingInfo().AtomRings())))
-
-
-def _standardise_each(smiles: Sequence[str]) -> dict[str, _Standardised]:
-    return {text: _standardised(text) for text in smiles}
 
 
 def _standardised(smiles: str) -> _Standardised:

@@ -129,7 +129,7 @@ class Entry:
 
     @property
     def made_by(self) -> Hashable:
-        """Equal for runs of a method that differ in the seed or the protocol alone."""
+        """Equal for runs of a method that differ in the seed or the built-in protocol alone."""
         return self.made_from, self.run.code_hash, tuple(sorted(self.run.versions.items()))
 
     @property

@@ -6,9 +6,8 @@ among the leak keys of the other. So two salts that share only a counter-ion sta
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
-from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -137,13 +136,9 @@ def _leak_keys_of(smiles: Iterable[str]) -> list[LeakKeys]:
     if len(missing) >= _WORTH_STORING:
         _known.update(_shelf().read(missing))
     new = list(missing.difference(_known))
-    found = chain.from_iterable(workers.in_batches(_keys_of_texts, new, WORTH_WORKERS))
+    found = workers.each(_keys_of_text, new, WORTH_WORKERS)
     remember_keys(dict(zip(new, found, strict=True)))
     return [_known[text] for text in texts]
-
-
-def _keys_of_texts(texts: Sequence[str]) -> list[LeakKeys]:
-    return list(map(_keys_of_text, texts))
 
 
 def _keys_of_text(text: str) -> LeakKeys:

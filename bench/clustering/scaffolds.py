@@ -1,7 +1,6 @@
 """Bemis-Murcko scaffolds."""
 
 from collections.abc import Iterable
-from itertools import chain
 
 from rdkit import Chem
 from rdkit.Chem.Scaffolds import MurckoScaffold
@@ -14,14 +13,11 @@ _WORTH_WORKERS = 5_000  # molecules
 
 def scaffolds(smiles: Iterable[str]) -> list[str]:
     """Each molecule's rings and their linkers, without stereochemistry; empty if it has no ring."""
-    return list(chain.from_iterable(workers.in_batches(_scaffolds, list(smiles), _WORTH_WORKERS)))
+    return workers.each(_scaffold, list(smiles), _WORTH_WORKERS)
 
 
-def _scaffolds(smiles: Iterable[str]) -> list[str]:
-    return [_scaffold(parse_smiles(text)) for text in smiles]
-
-
-def _scaffold(mol: Chem.Mol) -> str:
+def _scaffold(smiles: str) -> str:
+    mol = parse_smiles(smiles)
     for atom in mol.GetAtoms():
         atom.SetAtomMapNum(0)
     Chem.RemoveStereochemistry(mol)

@@ -48,8 +48,9 @@ class Training:
             for name, featurizer in self.featurizers.items()
         }
         self.holds_out = "_target_" in config["protocol"]
+        # Every built-in protocol counts, or the board would take a change of it for newer code.
         self.code = provenance.fingerprint(
-            *("bench.runs.fitting", __name__, *["bench.runs.validation"] * self.holds_out),
+            *("bench.runs.fitting", __name__, "bench.runs.validation", "bench.runs.protocols"),
             config=[recipe.estimator, recipe.space, self.featurizers, config["protocol"]],
         )
         workers.expect(self.code.sources)

@@ -195,3 +195,13 @@ def in_batches(
     cores = thread_count()
     is_worth_it = len(batches) > 2 if (cores, 1) in _pools else len(smiles) >= worth_workers
     return spread(function, batches) if cores > 1 and is_worth_it else map(function, batches)
+
+
+def _each_of(function: Callable[[str], T], batch: Sequence[str]) -> list[T]:
+    return list(map(function, batch))
+
+
+def each(function: Callable[[str], T], smiles: Sequence[str], worth_workers: int) -> list[T]:
+    """`function(text)` for each molecule, by way of `in_batches`."""
+    batches = in_batches(partial(_each_of, function), smiles, worth_workers)
+    return [answer for batch in batches for answer in batch]

@@ -32,8 +32,8 @@ def examine(smiles: "pd.Series[str]") -> pd.DataFrame:
     return found.loc[smiles].set_axis(smiles.index)
 
 
-def _strict_keys(texts: Sequence[str]) -> list[tuple[str, str]]:
-    return [(text, strict_key(mol)) for text in texts if (mol := try_parse(text)[0])]
+def _strict_key(text: str) -> str:
+    return strict_key(mol) if (mol := try_parse(text)[0]) else text
 
 
 def molecule_keys(smiles: "pd.Series[str]") -> "pd.Series[str]":
@@ -47,5 +47,5 @@ def molecule_keys(smiles: "pd.Series[str]") -> "pd.Series[str]":
         "[", regex=False
     )
     doubtful = loose.index[loose.duplicated(keep=False) | has_metal].tolist()
-    strict = dict(chain.from_iterable(workers.in_batches(_strict_keys, doubtful, WORTH_WORKERS)))
+    strict = dict(zip(doubtful, workers.each(_strict_key, doubtful, WORTH_WORKERS), strict=True))
     return smiles.map(strict).fillna(smiles).astype("str")

@@ -31,7 +31,7 @@ def test_a_worker_with_workers_of_its_own_can_be_replaced():
 def test_batches_come_back_whole_and_in_order(count, monkeypatch):
     monkeypatch.setenv("BENCH_THREADS", "2")
     texts = list(map(str, range(count)))
-    assert [text for batch in workers.in_batches(list, texts, 1000) for text in batch] == texts
+    assert workers.each(int, texts, 1000) == list(range(count))
 
 
 def test_what_a_users_code_left_unflushed_is_written_at_exit(tmp_path):
