@@ -94,11 +94,25 @@ class RandomForest(Model):
         return pd.DataFrame(shares * self.unit_, X.rows.index, X.columns).assign(baseline=baseline)
 
     def estimate_memory(self, n_rows: int, n_columns: int) -> float:
-        nodes = 2 * n_rows / max(1, self.min_samples_leaf) * self.n_estimators
-        return super().estimate_memory(n_rows, n_columns) + (72 + 40) * nodes  # grown, and joined
+        check_settings(self)
+        return super().estimate_memory(n_rows, n_columns) + self._growing_memory(n_rows, n_columns)
+
+    def _growing_memory(self, n_rows: int, n_columns: int) -> float:
+        ranking = 32 * min(n_columns, 64)
+        sorting = effective_n_jobs(self.n_jobs) * (8 * self._tried(n_columns or 1) + 512)
+        # A resample holds 63% of the rows. A node is stored as grown, and again as joined.
+        return n_rows * max(ranking, sorting) + (24 + 36) * self._most_nodes(0.63 * n_rows)
+
+    def _most_nodes(self, n_rows: float) -> float:
+        least = self.min_samples_leaf
+        leaves = (n_rows if isinstance(least, int) else 1) / least
+        return 2 * min(leaves, 2.0 ** min(self.max_depth or 64, 64)) * self.n_estimators
 
 
 class ExtraTrees(RandomForest):
+    def _growing_memory(self, n_rows: int, n_columns: int) -> float:
+        return (72 + 40) * self._most_nodes(n_rows)  # scikit-learn's nodes, and the joined ones
+
     def _grow(self, table: Array, y: Array) -> tuple[Trees, Array]:
         from sklearn.ensemble import ExtraTreesRegressor  # a saved forest predicts without it
 

@@ -180,7 +180,7 @@ class Multitask(Model):
     def predict(self, X: Features) -> Array:
         return self.layer_(self._features(X))
 
-    def extra_columns(self, X: Features) -> pd.DataFrame:
+    def extra_columns(self, X: Features, prediction: Array) -> pd.DataFrame:
         values = {name: layer(self._features(X)) for name, layer in self.also_.items()}
         return pd.DataFrame(values, X.rows.index)
 

@@ -47,6 +47,7 @@ class Shipped(Model, Pretrained):
 
     def predict(self, X: Features) -> Array:
         estimator = _loaded(self.shipped).fitted().estimator
+        prediction = np.asarray(estimator.predict(X))
         if self.shipped == "solubility" and any(w in self.quantity for w in ("pH", "kinetic")):
-            return np.asarray(estimator.extra_columns(X)[BUFFERED])
-        return np.asarray(estimator.predict(X))
+            return np.asarray(estimator.extra_columns(X, prediction)[BUFFERED])
+        return prediction

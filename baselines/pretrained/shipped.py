@@ -63,8 +63,8 @@ class SolubilityEstimator(Estimator):
     assay: Layer
     half_width: float  # of the interval at pH 7.4
 
-    def extra_columns(self, X: Features) -> pd.DataFrame:
+    def extra_columns(self, X: Features, prediction: Array) -> pd.DataFrame:
         features = X.blocks[0].values
-        value = buffered(self.layer(features), self.assay(features), features)
+        value = buffered(prediction, self.assay(features), features)
         ends = {f"{BUFFERED}_lower": -self.half_width, f"{BUFFERED}_upper": self.half_width}
         return pd.DataFrame({BUFFERED: value} | {name: value + by for name, by in ends.items()})

@@ -46,7 +46,8 @@ class Fitted:
         try:
             answers = estimators.predict(self.estimator, X, with_std=with_std)
             if hasattr(self.estimator, "extra_columns"):
-                return answers.join(self.estimator.extra_columns(X).set_axis(answers.index))
+                extra = self.estimator.extra_columns(X, answers["prediction"].to_numpy())
+                return answers.join(extra.set_axis(answers.index))
             return answers
         except Exception as error:  # a user's model may raise anything
             if getattr(self.estimator, "needs_trust", False) and not isinstance(error, Diverged):

@@ -136,21 +136,13 @@ class SavedModel:
 
     def values(self, inputs: pd.DataFrame, with_std: bool = False) -> pd.DataFrame:
         """`prediction` and `reason`, and what else the estimator gives, for rows under ids."""
-        smiles = inputs["smiles"]
-        X, failures = self.featurize(
-            inputs if self._parses() else inputs[smiles.map(parse_fault) == ""]
-        )
-        lost = smiles.drop(X.rows.index).items()
-        reasons = {id_: parse_fault(text) or failures[id_] for id_, text in lost}
+        faults = inputs["smiles"].map(parse_fault)
+        X, failures = self.featurize(inputs[faults == ""])
+        reasons = faults[faults != ""].to_dict() | failures
         answers = self.ask(Fitted.predict, X, with_std) if len(X) else pd.DataFrame()
         columns = list(dict.fromkeys(["prediction", *answers, "reason"]))
         answers = answers.reindex(inputs.index, columns=columns)
         return answers.assign(reason=answers["reason"].astype("str").fillna(reasons).fillna(""))
-
-    def _parses(self) -> bool:
-        """Whether a featurizer will refuse what is no molecule, which saves parsing it first."""
-        own = {} if self.about.isolated else self.fitted().featurizers_of(self.about.featurizers)
-        return any(hasattr(featurizer, "featurize") for featurizer in own.values())
 
     def batches(self, table: Table, unit: str | None = None) -> Iterator[pd.DataFrame]:
         """The table's predictions in order, up to `BATCH_ROWS` at a time."""

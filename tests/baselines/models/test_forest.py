@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -100,3 +102,25 @@ def test_constant_labels_and_bad_settings():
         RandomForest(0).fit(X, Y)
     with pytest.raises(InputError, match="min_samples_leaf"):
         RandomForest(min_samples_leaf=0).fit(X, Y)
+
+
+@pytest.mark.parametrize(
+    ("columns", "settings"),
+    [
+        (5, {"n_estimators": 60}),
+        (5, {"n_estimators": 60, "min_samples_leaf": 5}),
+        (5, {"n_estimators": 60, "max_depth": 4}),
+        (100, {"n_estimators": 2, "max_depth": 3}),
+        (600, {"n_estimators": 2, "max_features": None}),
+    ],
+)
+def test_the_memory_estimate_is_near_the_measured_peak(columns, settings):
+    table = np.random.default_rng(0).normal(size=(3000, columns)).astype(np.float32)
+    forest = RandomForest(**settings).fit(X, Y)  # compiling takes memory too
+    tracemalloc.start()
+    try:
+        forest.fit(features(table), table[:, 0])
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert 0.8 * peak < forest.estimate_memory(*table.shape) < 2 * peak

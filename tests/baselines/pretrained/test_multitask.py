@@ -67,7 +67,7 @@ def test_another_column_informs_the_target_and_is_predicted():
     y, also = hidden + noise(80, 1.0), np.where(np.arange(80) < 75, 10 * hidden, np.nan)
     model = Multitask().fit(Features(X.rows.assign(**{"also:logD": also}), X.blocks), y)
     assert rmse(model.predict(new) - truth) < 0.8 * rmse(Multitask().fit(X, y).predict(new) - truth)
-    assert np.corrcoef(model.extra_columns(new)["also:logD"], truth)[0, 1] > 0.8
+    assert np.corrcoef(model.extra_columns(new, model.predict(new))["also:logD"], truth)[0, 1] > 0.8
 
 
 def test_each_source_has_its_own_offset_and_noise():

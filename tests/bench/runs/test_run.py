@@ -33,6 +33,13 @@ def test_the_pairing_key_ignores_the_seed_but_not_a_setting(toy):
     assert keys[0] == keys[1] != keys[2]
 
 
+def test_a_change_of_protocol_is_no_change_of_code(toy):
+    holdout = toy.record().run
+    for words in (["protocol=nested", "protocol.resamples=2"], ["protocol=repeated_cv"]):
+        run = toy.record(*words).run
+        assert (run.code_hash, run.versions) == (holdout.code_hash, holdout.versions)
+
+
 @pytest.mark.parametrize(
     "words",
     [
