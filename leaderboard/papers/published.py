@@ -113,12 +113,34 @@ class Figure(BaseModel, frozen=True):
                 return closest_to_paper(alike)
         return None
 
+    def other_seeds(self, ours: Entry, entries: Sequence[Entry]) -> list[float]:
+        """By seed: the errors of the same recipe, or else of refits with what its search chose."""
+        others = [
+            entry
+            for entry in entries
+            if (entry.record.test, entry.record.train) == (ours.record.test, ours.record.train)
+            and entry.run.seed != ours.run.seed
+        ]
+        repeats = [e for e in others if (e.recipe, e.made_from) == (ours.recipe, ours.made_from)]
+        refits = [e for e in others if not e.run.trials and _fitted_with(e) == _fitted_with(ours)]
+        errors = {
+            entry.run.seed: error
+            for entry in repeats or refits
+            if (error := self.score_of(entry)) is not None
+        }
+        return [errors[seed] for seed in sorted(errors)]
+
     def _trained_alike(self, entry: Entry) -> bool:
         bounds: Any = entry.run.config.get("train_range")
         if self.part != _TRAINED_ON_SUBSET:
             return not bounds
         subset = entry.record.task.subsets.get(self.part)
         return subset is not None and bounds == [subset.low, subset.high]
+
+
+def _fitted_with(entry: Entry) -> tuple[Any, ...]:
+    config = entry.run.config
+    return config["model"] | entry.run.tuned, config["featurizer"], config["train_range"]
 
 
 def runs_of(

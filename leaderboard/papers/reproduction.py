@@ -17,18 +17,6 @@ def _interval(figure: Figure, ours: Entry) -> tuple[float, float] | None:
     return figure.scores_of(ours)[0].intervals.get(figure.metric)
 
 
-def _other_seeds(figure: Figure, ours: Entry, entries: Sequence[Entry]) -> str:
-    alike = (
-        (entry.run.seed, figure.score_of(entry))
-        for entry in entries
-        if (entry.recipe, entry.record.test) == (ours.recipe, ours.record.test)
-        and entry.made_from == ours.made_from
-        and entry.run.seed != ours.run.seed
-    )
-    errors = {seed: f"{error:.2f}" for seed, error in alike if error is not None}
-    return ", ".join(errors[seed] for seed in sorted(errors)) or wording.ABSENT
-
-
 def _figure_row(figure: Figure, entries: Sequence[Entry]) -> list[str]:
     printed = [figure.method, figure.train_label, f"{figure.error:.2f}"]
     ours = figure.reproduction(entries)
@@ -39,7 +27,7 @@ def _figure_row(figure: Figure, entries: Sequence[Entry]) -> list[str]:
     return [
         *(*printed, f"{error:.2f}", f"{error - figure.error:+z.2f}"),
         f"{bounds[0]:.2f} to {bounds[1]:.2f}" if bounds else wording.ABSENT,
-        _other_seeds(figure, ours, entries),
+        ", ".join(f"{each:.2f}" for each in figure.other_seeds(ours, entries)) or wording.ABSENT,
         *(f"{figure.r2:.2f}", wording.number(figure.score_of(ours, "r2"), task, "r2")),
         f"{wording.short_name(ours.record)}; {wording.run_details(ours.record)}",
     ]
