@@ -21,6 +21,9 @@ sweeps:
   - >-
     task=${..tasks} train=d2999 model=weave seed=1,2
     model.batch_size=50 model.n_hidden=25 model.dropout=0.0
+  - >-
+    task=${..tasks} train=d5697 model=weave seed=1,2
+    model.batch_size=50 model.fully_connected_layer_sizes=[2000,1000,100] model.dropout=0.0
   # At the default settings: two more seeds, and validation.
   - task=${..tasks} train=d2999,d5697 model=graphconv,weave,dag seed=1,2
   - >-
